@@ -1,0 +1,1 @@
+"""Street Text makes the words in street imagery searchable on a map."""

@@ -1,0 +1,25 @@
+"""The spelling under which two texts count as the same: blind to case, accents and punctuation."""
+
+import unicodedata
+
+# Letters whose accent Unicode doesn't decompose, spelled as people type them on another keyboard.
+_PLAIN_LETTERS = str.maketrans(
+    {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "ħ": "h"}
+)
+# Latin, Greek and Cyrillic accents, and the optional vowel points of Hebrew and Arabic.
+# Other marks, such as Devanagari's vowels and the Japanese voicing mark, change the word.
+_ACCENTS = dict.fromkeys([*range(0x300, 0x370), *range(0x591, 0x5C8), *range(0x64B, 0x660)])
+
+
+def fold(text: str) -> str:
+    """Keep only letters and digits, in plain lower case: "Café-Tabac" gives "cafetabac"."""
+    if text.isascii() and text.isalnum():
+        return text.lower()
+    plain = unicodedata.normalize("NFKD", text).casefold().translate(_ACCENTS).translate(_PLAIN_LETTERS)
+    kept = "".join(letter for letter in plain if unicodedata.category(letter)[0] in "LNM")
+    return unicodedata.normalize("NFC", kept)
+
+
+def fold_words(text: str) -> list[str]:
+    """The folded words of a text, split at spaces."""
+    return [folded for word in text.split() if (folded := fold(word))]

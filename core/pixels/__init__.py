@@ -1,0 +1,1 @@
+"""Captures to pixels: decoding, and sampling what was decoded along any rays."""

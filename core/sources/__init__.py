@@ -1,0 +1,1 @@
+"""Imagery as people have it, to captures."""

@@ -1,0 +1,33 @@
+"""Pictures of an engine's stages, for `streettext detect --explain`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from ..pixels.picture import Pixels
+from .lines import Quad
+
+KEPT, REJECTED = (60, 200, 40), (50, 50, 230)
+
+
+class Explainer:
+    """Saves numbered pictures into a folder. Engines are given None when nobody is asking."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._count = 0
+
+    def show(
+        self, stage: str, pixels: Pixels, kept: Iterable[Quad] = (), rejected: Iterable[Quad] = ()
+    ) -> None:
+        canvas = cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR) if pixels.ndim == 2 else pixels.copy()
+        for quads, colour in ((rejected, REJECTED), (kept, KEPT)):
+            outlines = [quad.round().astype(np.int32) for quad in quads]
+            cv2.polylines(canvas, outlines, True, colour, 2, cv2.LINE_AA)
+        self._count += 1
+        self._folder.mkdir(parents=True, exist_ok=True)
+        (self._folder / f"{self._count:02}-{stage}.jpg").write_bytes(
+            cv2.imencode(".jpg", canvas)[1].tobytes()
+        )

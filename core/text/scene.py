@@ -1,0 +1,139 @@
+"""An image as engines see it: level, with sheets to search and straight cuts to read."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from ..camera import Camera, Floats, Pose, Sphere, angle_between
+from ..pixels.picture import Picture, Pixels
+from ..pixels.sampling import pixel_centres, sample, unwrap
+from .lines import Quad, quad_of
+
+# Detectors cope with this much tilt, and levelling costs as much as all the rest of the reading.
+MOST_TILT = 10.0
+# A sheet repeats this much of a panorama past its seam, so that each letter there is whole once.
+SEAM_OVERLAP_DEGREES = 6.0
+LONGEST_CUT = 4096
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Some rows of a scene, resized for a detector."""
+
+    pixels: Pixels
+    scale: tuple[float, float]  # sheet pixels per scene pixel, across and down
+    top: int
+
+    def to_scene(self, points: Floats) -> Floats:
+        return points / self.scale + (0, self.top)
+
+
+@dataclass(frozen=True)
+class Cut:
+    """One line of text, straightened for a reader."""
+
+    pixels: Pixels
+    camera: Camera
+    # Takes (x, y, 1) in the cut to a ray. Straight text lies in a plane, so this is exact in a sphere too.
+    to_ray: Floats
+
+    def to_scene(self, points: Floats) -> Floats:
+        """Scene positions of neighbouring points (n, 2) of the cut, such as a word's quad."""
+        return unwrap(self.camera.points(_project(self.to_ray, points)), self.camera)
+
+
+class Scene:
+    def __init__(self, picture: Picture, camera: Camera, pose: Pose = Pose()) -> None:
+        self._picture = picture
+        self._true_camera = camera
+        self._levelling: Floats | None = None
+        self.camera = camera
+        if isinstance(camera.lens, Sphere) and pose.tilt > MOST_TILT:
+            self._levelling = Pose(None, pose.pitch, pose.roll).rotation()
+            half = round(180 * camera.pixels_per_degree)
+            self.camera = Camera(Sphere(), 2 * half, half)
+
+    @cached_property
+    def grey(self) -> Pixels:
+        return self._level(self._picture.grey)
+
+    @cached_property
+    def colour(self) -> Pixels:
+        return self._level(self._picture.colour)
+
+    def sheet(self, scale: float = 1.0, top: float = 90, bottom: float = -90, colour: bool = False) -> Sheet:
+        """The scene at `scale`; of a sphere, only what lies between two pitches.
+
+        A panorama's sheet runs on past the seam: pass what is found in it through `seam.join_across_seam`.
+        """
+        first, last = self.rows_between(top, bottom)
+        pixels = (self.colour if colour else self.grey)[first:last]
+        size = max(1, round(self.camera.width * scale)), max(1, round((last - first) * scale))
+        if size != pixels.shape[1::-1]:
+            pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+        if self.camera.wraps:
+            pixels = np.hstack([pixels, pixels[:, : round(size[0] * SEAM_OVERLAP_DEGREES / 360)]])
+        return Sheet(pixels, (size[0] / self.camera.width, size[1] / (last - first)), first)
+
+    def rows_between(self, top: float, bottom: float) -> tuple[int, int]:
+        """The rows (at least one) of a sphere between two pitches; all the rows of a flat photo."""
+        lens, height = self.camera.lens, self.camera.height
+        if not isinstance(lens, Sphere):
+            return 0, height
+        first, last = np.interp([top, bottom], [lens.bottom, lens.top], [height, 0]).round().astype(int)
+        first = min(first, height - 1)
+        return int(first), int(max(last, first + 1))
+
+    def cut(
+        self, quad: Quad, height: int, margin: tuple[float, float] = (0.0, 0.0), colour: bool = False
+    ) -> Cut:
+        """Straighten a quad to `height` pixels, plus margins (along, across) given in text heights."""
+        corners = self.camera.rays(quad)
+        top, right, bottom, left = angle_between(corners, np.roll(corners, -1, axis=0))
+        length = float(np.clip(height * (top + bottom) / max(left + right, 1e-9), 1, LONGEST_CUT))
+        along, across = margin[0] * height, margin[1] * height
+        size = round(length + 2 * along), round(height + 2 * across)
+        to_ray = _plane_through(quad_of(along, across, along + length, across + height), corners)
+
+        # Large text is sampled finely and then averaged, or its thin strokes would alias away.
+        fineness = int(np.clip((left + right) / 2 * self.camera.pixels_per_degree / height + 0.5, 1, 4))
+        centres = pixel_centres(size[0] * fineness, size[1] * fineness) / fineness
+        points = self.camera.points(_project(to_ray, centres))
+        pixels = sample(self.colour if colour else self.grey, self.camera, points, cv2.INTER_CUBIC)
+        return Cut(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), self.camera, to_ray)
+
+    def to_image(self, quad: Quad) -> Quad:
+        """Where a quad of the level scene lies in the image as it was taken."""
+        if self._levelling is None:
+            return quad
+        return unwrap(self._true_camera.points(self.camera.rays(quad) @ self._levelling), self._true_camera)
+
+    def _level(self, pixels: Pixels) -> Pixels:
+        if self._levelling is None:
+            return pixels
+        levelling, camera, strip = self._levelling.astype(np.float32), self.camera, 128
+        strips = []  # The rays of a whole sphere at once would take gigabytes.
+        for top in range(0, camera.height, strip):
+            centres = pixel_centres(camera.width, min(strip, camera.height - top))
+            centres[..., 1] += top
+            points = self._true_camera.points(camera.rays(centres) @ levelling)
+            strips.append(sample(pixels, self._true_camera, points))
+        return np.vstack(strips)
+
+
+def _plane_through(rectangle: Quad, corners: Floats) -> Floats:
+    """The projective map that takes a rectangle's corners to four rays."""
+    middle = corners.mean(axis=0)
+    yaw, pitch = math.atan2(middle[0], middle[1]), math.atan2(middle[2], math.hypot(*middle[:2]))
+    facing = Pose(math.degrees(yaw), math.degrees(pitch)).rotation()[:, [0, 2, 1]]
+    local = corners @ facing
+    flat = local[:, :2] / np.maximum(local[:, 2:], 1e-3)
+    return facing @ cv2.getPerspectiveTransform(rectangle.astype(np.float32), flat.astype(np.float32))
+
+
+def _project(to_ray: Floats, points: Floats) -> Floats:
+    to_ray = to_ray.astype(points.dtype)
+    return points @ to_ray[:, :2].T + to_ray[:, 2]
