@@ -6,11 +6,12 @@ Pixel coordinates are continuous: (0, 0) is the top-left corner of the upright i
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.floating]
+Floats = NDArray[Any]
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import io
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 import cv2
 import numpy as np
@@ -11,8 +11,8 @@ from PIL import Image, ImageOps
 
 from ..errors import ImageError
 
-# Grey (rows, columns), or blue-green-red (rows, columns, 3) as OpenCV has it.
-Pixels = NDArray[np.uint8]
+# Bytes: grey (rows, columns), or blue-green-red (rows, columns, 3) as OpenCV has it.
+Pixels = NDArray[Any]
 
 
 class Picture(Protocol):
