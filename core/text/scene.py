@@ -17,6 +17,8 @@ MOST_TILT = 10.0
 # A sheet repeats this much of a panorama past its seam, so that each letter there is whole once.
 SEAM_OVERLAP_DEGREES = 6.0
 LONGEST_CUT = 4096
+# Below this a panorama shows the road and its own vehicle, which are decoded only if someone looks there.
+GROUND_PITCH = -40.0
 
 
 @dataclass(frozen=True)
@@ -50,19 +52,21 @@ class Scene:
         self._picture = picture
         self._true_camera = camera
         self._levelling: Floats | None = None
+        self._grey: Pixels = np.empty((0, 0), np.uint8)
         self.camera = camera
         if isinstance(camera.lens, Sphere) and pose.tilt > MOST_TILT:
             self._levelling = Pose(None, pose.pitch, pose.roll).rotation()
             half = round(180 * camera.pixels_per_degree)
             self.camera = Camera(Sphere(), 2 * half, half)
 
-    @cached_property
+    @property
     def grey(self) -> Pixels:
-        return self._level(self._picture.grey)
+        return self._grey_down_to(self.camera.height)
 
     @cached_property
     def colour(self) -> Pixels:
-        return self._level(self._picture.colour)
+        pixels = self._picture.colour
+        return pixels if self._levelling is None else self._level(pixels, self.camera.height)
 
     def sheet(self, scale: float = 1.0, top: float = 90, bottom: float = -90, colour: bool = False) -> Sheet:
         """The scene at `scale`; of a sphere, only what lies between two pitches.
@@ -70,7 +74,7 @@ class Scene:
         A panorama's sheet runs on past the seam: pass what is found in it through `seam.join_across_seam`.
         """
         first, last = self.rows_between(top, bottom)
-        pixels = (self.colour if colour else self.grey)[first:last]
+        pixels = (self.colour if colour else self._grey_down_to(last))[first:last]
         size = max(1, round(self.camera.width * scale)), max(1, round((last - first) * scale))
         if size != pixels.shape[1::-1]:
             pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
@@ -102,7 +106,8 @@ class Scene:
         fineness = int(np.clip((left + right) / 2 * self.camera.pixels_per_degree / height + 0.5, 1, 4))
         centres = pixel_centres(size[0] * fineness, size[1] * fineness) / fineness
         points = self.camera.points(_project(to_ray, centres))
-        pixels = sample(self.colour if colour else self.grey, self.camera, points, cv2.INTER_CUBIC)
+        source = self.colour if colour else self._grey_down_to(points[..., 1].max() + 2)
+        pixels = sample(source, self.camera, points, cv2.INTER_CUBIC)
         return Cut(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), self.camera, to_ray)
 
     def to_image(self, quad: Quad) -> Quad:
@@ -111,17 +116,25 @@ class Scene:
             return quad
         return unwrap(self._true_camera.points(self.camera.rays(quad) @ self._levelling), self._true_camera)
 
-    def _level(self, pixels: Pixels) -> Pixels:
-        if self._levelling is None:
-            return pixels
-        levelling, camera, strip = self._levelling.astype(np.float32), self.camera, 128
-        strips = []  # The rays of a whole sphere at once would take gigabytes.
-        for top in range(0, camera.height, strip):
-            centres = pixel_centres(camera.width, min(strip, camera.height - top))
+    def _grey_down_to(self, row: float) -> Pixels:
+        """The top of the grey scene, down to this row at least."""
+        if len(self._grey) < min(row, self.camera.height):
+            _, usual = self.rows_between(90, GROUND_PITCH - 3)  # with room for a cut's margin
+            rows = usual if row <= usual else self.camera.height
+            level = self._levelling is None
+            self._grey = self._picture.grey_rows(rows) if level else self._level(self._picture.grey, rows)
+        return self._grey
+
+    def _level(self, pixels: Pixels, rows: int) -> Pixels:
+        camera, strip = self.camera, 32  # The rays of a whole sphere at once would take gigabytes.
+        levelling = np.asarray(self._levelling, np.float32)
+        level = np.empty((rows, camera.width, *pixels.shape[2:]), np.uint8)
+        for top in range(0, rows, strip):
+            centres = pixel_centres(camera.width, min(strip, rows - top))
             centres[..., 1] += top
             points = self._true_camera.points(camera.rays(centres) @ levelling)
-            strips.append(sample(pixels, self._true_camera, points))
-        return np.vstack(strips)
+            level[top : top + strip] = sample(pixels, self._true_camera, points)
+        return level
 
 
 def _plane_through(rectangle: Quad, corners: Floats) -> Floats:
