@@ -1,0 +1,82 @@
+"""Drops vehicles' number plates before anything is stored, so that no survey records who parked where.
+
+A plate is told by the pattern of its letters and digits, and by hanging lower than the camera.
+"""
+
+import re
+from itertools import pairwise
+
+from ..camera import Sphere, angles_of
+from .lines import Line
+from .scene import Scene
+
+# Plates are below the camera, but on a hill, or with a tilted camera, they show a little above the horizon.
+HIGHEST_LIKELY, HIGHEST_CERTAIN = 2.0, 12.0
+
+# Patterns have A for a letter and 9 for a digit. Little but a plate is written in these ways.
+_CERTAIN = re.compile(
+    r"""AA999AA           # France, Italy
+      | AA99AAA           # Britain
+      | 9AAA999           # Belgium, California
+      | 9999AAA           # Spain
+      | 99AAA9 | 9AAA99 | AA999A | A999AA | AAA99A  # the Netherlands
+      | AA99AA | 99AA99   # Portugal
+      | 9{3,4}A{2,3}99    # France, before 2009
+      | A999AA9{2,3}      # Russia
+      | AA99A{1,2}9999    # India
+      | AAA9A99           # Brazil
+    """,
+    re.VERBOSE,
+)
+_ROUTE = r"(?:[A-Z]|R[DN]|S[HPRS]|US|CR|[NP]H|CV|AP|BR|DN|EN|I[CP]|RV|FV) ?-? ?\d{1,4} ?[A-Z]?"
+_HOUSE = r"(?:N[Oo°º]\.? ?)?\d{1,5} ?(?:[A-Z]|BIS|TER)?(?: ?[-/] ?\d{1,4}[A-Z]?)?"
+_HOURS = r"(?:\d{1,2}(?:[:.]\d\d)? ?(?:H(?:\d\d)?|[AP]M|HRS?|MIN)[ -]*)+(?:\d\d)?"
+_MEASURE = r"\d+ ?(?:KM/?H?|MPH|KG|M2|CM|FM|EUR|USD|GBP|ST|ND|RD|TH)"
+_LABELLED = r"(?:EST|TEL|FAX|BUS|BOX|LOT|APT|RUE|VIA|ZONE|EXIT|GATE|OPEN|UNIT|TRAM|LINE)\.? [\d ]+"
+_INNOCENT = re.compile("|".join([_ROUTE, _HOUSE, _HOURS, _MEASURE, _LABELLED]))
+
+
+def drop_plates(lines: list[Line], scene: Scene) -> list[Line]:
+    """The lines that hold no number plate. House and route numbers stay."""
+    return [line for line in lines if not is_plate(line.text, _elevation(line, scene))]
+
+
+def is_plate(text: str, elevation: float | None) -> bool:
+    """`elevation` is None where it is unknown, and the text alone decides."""
+    if not any(map(str.isdigit, text)) or _INNOCENT.fullmatch(text.upper()):
+        return False
+    if (elevation is None or elevation < HIGHEST_LIKELY) and _is_likely(text):
+        return True
+    return (elevation is None or elevation < HIGHEST_CERTAIN) and _holds_certain(text)
+
+
+def _elevation(line: Line, scene: Scene) -> float | None:
+    # A flat photo seldom says how far it was tilted, and may have been cropped.
+    if not isinstance(scene.camera.lens, Sphere):
+        return None
+    return float(angles_of(scene.camera.rays(line.quad).mean(axis=0))[1])
+
+
+def _is_likely(text: str) -> bool:
+    """Short groups of capitals and digits. This takes in most countries' plates, and misread ones."""
+    pattern = _pattern(text)
+    return (
+        5 <= len(pattern) <= 11
+        and "A" in pattern
+        and sum(map(str.islower, text)) <= pattern.count("A") / 2
+        and not re.search(r"[^\W\d]{5}|[€$£%@]", text)
+        and (pattern.count("9") > 1 or not re.search(r"[^\W\d]{4}", text))
+    )
+
+
+def _holds_certain(text: str) -> bool:
+    """A reader may run a plate together with the lettering beside it, so its words are tried too."""
+    words = text.split()
+    return any(
+        part.isupper() and _CERTAIN.fullmatch(_pattern(part)) and not _INNOCENT.fullmatch(part)
+        for part in [text, *words, *map(" ".join, pairwise(words))]
+    )
+
+
+def _pattern(text: str) -> str:
+    return "".join("9" if each.isdigit() else "A" for each in text if each.isalnum())

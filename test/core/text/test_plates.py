@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+
+from streettext.core.camera import Camera, Pinhole, Sphere
+from streettext.core.pixels.picture import DecodedPicture
+from streettext.core.text.lines import Line, Word, quad_of
+from streettext.core.text.plates import drop_plates, is_plate
+from streettext.core.text.scene import Scene
+
+PLATES = [
+    "AB-123-CD", "GD22 WJR", "12-XYZ-3", "M AB 1234", "1234 BCD", "7ABC123", "ABC 1234", "ZH 123456",
+    "京A12345", "А123ВС 77", "F AB-123-CD 69", "AB-I23-cD", "123-CD", "ESTATE AB-123-CD", "TAXI GD22 WJR",
+]  # fmt: skip
+OTHERS = [
+    "12", "221B", "12 bis", "104-106", "No. 1204", "A7", "N 982", "D1075", "RD 383", "US 101", "I-95",
+    "9h-19h", "10AM-6PM", "24H/24", "30 km/h", "EST. 1985", "ZONE 30", "STUDIO 54", "01 23 45 67 89",
+    "12,50 €", "B1234", "BAKERY", "5TH AVENUE", "OUVERT DU 12 AU 18",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("text", PLATES)
+def test_plates_below_the_horizon_are_caught(text):
+    assert is_plate(text, -8)
+
+
+@pytest.mark.parametrize("text", OTHERS)
+def test_other_numbers_stay_even_low_down(text):
+    assert not is_plate(text, -8)
+
+
+def test_the_higher_a_text_the_more_it_must_look_like_a_plate():
+    assert [is_plate("ABC 123", elevation) for elevation in (-5, 5, 20)] == [True, False, False]
+    assert [is_plate("AB-123-CD", elevation) for elevation in (-5, 5, 20)] == [True, True, False]
+
+
+@pytest.mark.parametrize(("lens", "kept"), [(Sphere(), ["ABC 123", "12"]), (Pinhole(), ["12"])])
+def test_height_counts_in_a_panorama_only(lens, kept):
+    scene = Scene(DecodedPicture(np.zeros((180, 360), np.uint8)), Camera(lens, 360, 180))
+    quads = [quad_of(10, top, 30, top + 4) for top in (60, 100, 110)]
+    texts = ["ABC 123", "XYZ 789", "12"]
+    lines = [Line(quad, (Word(text, 1, quad),)) for quad, text in zip(quads, texts, strict=True)]
+    assert [line.text for line in drop_plates(lines, scene)] == kept
