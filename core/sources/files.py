@@ -1,0 +1,85 @@
+"""Files on disk: walking folders, opening a file, and its fingerprint."""
+
+import hashlib
+import os
+import re
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from ..capture import LeftOut
+from ..errors import ImageError
+
+_HEAD_BYTES = 16_384
+_SAMPLE_BYTES = 4096
+_SAMPLES = 2
+# An edit changes a compressed file's length, and all that follows it. In a TIFF it may change neither.
+_TIFF_SAMPLES = 256
+_DIGITS = re.compile(r"\d+")
+# Where operating systems and file servers keep thumbnails and deleted files.
+_SYSTEM_FOLDERS = ("__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information")
+
+
+def walk(root: Path, depth: int = 100) -> Iterator[tuple[Path, list[str]] | LeftOut]:
+    """Each folder with its files' names, in counting order. Links are followed, and each folder met once."""
+    waiting = [(root, depth)]
+    seen: set[Path] = set()
+    while waiting:
+        folder, levels = waiting.pop()
+        if (real := folder.resolve()) in seen:
+            continue
+        seen.add(real)
+        names: list[str] = []
+        folders: list[str] = []
+        try:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    (folders if entry.is_dir() else names).append(entry.name)
+        except OSError as error:
+            yield LeftOut(str(folder), f"The folder can't be read: {error.strerror}.", failed=True)
+            continue
+        yield folder, sorted(names, key=counting_order)
+        for name in sorted(folders, key=counting_order, reverse=True):
+            if name.startswith(".") or name in _SYSTEM_FOLDERS:
+                yield LeftOut(str(folder / name), "A hidden or system folder.")
+            elif levels:
+                waiting.append((folder / name, levels - 1))
+
+
+def counting_order(name: str) -> str:
+    """A key that sorts 9.jpg before 10.jpg."""
+    return _DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold())
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    """The file, with whatever keeps it from being read as an ImageError."""
+    try:
+        status = path.stat()
+        # Opening a pipe or a device would wait for ever.
+        if not stat.S_ISREG(status.st_mode):
+            raise ImageError(f"{path} is not a file.")
+        if not status.st_size:
+            raise ImageError("The file is empty.")
+        with path.open("rb") as file:
+            yield file
+    except FileNotFoundError:
+        raise ImageError(f"The file {path} is missing. If its folder has moved, relink it.") from None
+    except OSError as error:
+        raise ImageError(f"The file can't be read: {error.strerror or error}.") from error
+
+
+def fingerprint_of(file: BinaryIO) -> str:
+    """A hash of the file's length, its start and samples of the rest, so as not to read it all."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(0)
+    head = file.read(_HEAD_BYTES)
+    digest = hashlib.sha256(b"%d " % size + head)
+    samples = _TIFF_SAMPLES if head.startswith((b"II", b"MM")) else _SAMPLES
+    if size > _HEAD_BYTES:
+        for sample in range(1, samples + 1):
+            file.seek(max(size * sample // samples - _SAMPLE_BYTES, 0))
+            digest.update(file.read(_SAMPLE_BYTES))
+    return digest.hexdigest()[:24]

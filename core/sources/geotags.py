@@ -1,0 +1,143 @@
+"""What an image's tags say of where, when and which way it was taken."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+from ..camera import Sphere
+from ..capture import Credit, Position
+from .clock import Clock, fixed_zone, seconds_of
+from .ground import position_at
+from .header import Header, number_in
+from .shot import Shot
+
+# Clocks that were never set read 1970, or 1980 in a GPS receiver.
+_YEARS = range(1981, 2200)
+_EXIF_DATE = re.compile(r"^(\d{4})[:/](\d\d)[:/](\d\d)")
+_ZONE_STEP_SECONDS = 15 * 60
+
+
+class _NoPosition(Exception):
+    pass
+
+
+def apply_tags(shot: Shot, header: Header, clock: Clock) -> None:
+    shot.taken_at = _time(header, clock)
+    try:
+        shot.position = _position(header)
+    except _NoPosition as reason:
+        shot.remark(str(reason))
+    shot.pitch = header.number("PosePitchDegrees") or 0.0
+    shot.roll = header.number("PoseRollDegrees") or 0.0
+    _apply_heading(shot, header)
+    if author := header.text("Artist"):
+        # EXIF promises ASCII, so Pillow decodes as Latin-1; writers use UTF-8.
+        shot.credit = Credit(author.encode("latin-1", "replace").decode("utf-8", "replace"))
+
+
+def _position(header: Header) -> Position:
+    longitude, latitude = _degrees(header, "GPSLongitude"), _degrees(header, "GPSLatitude")
+    if longitude is None or latitude is None:
+        raise _NoPosition("The image has no GPS position.")
+    if not (longitude or latitude):
+        raise _NoPosition("The image's GPS position is all zeros: the camera had no fix.")
+    position = position_at(
+        _signed(longitude, header, "GPSLongitude", "EW"), _signed(latitude, header, "GPSLatitude", "NS")
+    )
+    if position is None:
+        raise _NoPosition(f"The image's GPS position ({latitude:g}, {longitude:g}) is not on the globe.")
+    return position
+
+
+def _degrees(header: Header, name: str) -> float | None:
+    """EXIF has three fractions; XMP has text such as 48,53.32N."""
+    value = header.tags.get(name)
+    if isinstance(value, str):
+        value = tuple(value.strip().rstrip("NSEWnsew").split(","))
+    return None if value is None else _sexagesimal(value)
+
+
+def _sexagesimal(value: object) -> float | None:
+    parts = [number_in(part) for part in (value[:3] if isinstance(value, tuple) else (value,))]
+    if not parts or parts[0] is None:
+        return None
+    # Cameras that put everything in the minutes write the seconds as 0/0.
+    size = sum(abs(part or 0) / 60**place for place, part in enumerate(parts))
+    return -size if parts[0] < 0 else size
+
+
+def _signed(degrees: float, header: Header, name: str, sides: str) -> float:
+    value = header.tags[name]
+    side = (header.text(f"{name}Ref")[:1] or (value.strip()[-1] if isinstance(value, str) else "")).upper()
+    if side == sides[1]:
+        return -abs(degrees)
+    if side == sides[0] or degrees <= 0:
+        return degrees
+    raise _NoPosition(f"The image's position has no {name}Ref, so its hemisphere is unknown.")
+
+
+def _apply_heading(shot: Shot, header: Header) -> None:
+    direction, pose, course = (
+        _angle(header, name) for name in ("GPSImgDirection", "PoseHeadingDegrees", "GPSTrack")
+    )
+    blank = pose == 0 and not (shot.pitch or shot.roll or direction)
+    # GPano's heading is the whole sphere's centre, which a partial panorama's own centre need not be.
+    off_centre = isinstance(shot.lens, Sphere) and abs(shot.lens.left + shot.lens.right) > 1
+    if pose is not None and not blank and (not direction or off_centre) and (pose or not direction):
+        tag, heading = "PoseHeadingDegrees", pose
+    elif direction is not None and not blank:
+        tag, heading = "GPSImgDirection", direction
+    elif course is not None and (course or not blank):
+        tag, heading = "GPSTrack", course
+    elif blank:
+        tag, heading, shot.pose_is_blank = "PoseHeadingDegrees", 0.0, True
+    else:
+        return
+    shot.heading, shot.heading_source = heading, tag
+    shot.heading_is_magnetic = header.text(f"{tag}Ref").upper().startswith("M")
+
+
+def _angle(header: Header, name: str) -> float | None:
+    """Some cameras write an unknown direction as a huge number."""
+    angle = header.number(name)
+    return angle % 360 if angle is not None and abs(angle) <= 360 else None
+
+
+def _time(header: Header, clock: Clock) -> datetime | None:
+    camera, satellite = _camera_time(header), _gps_time(header)
+    if satellite is None:
+        return camera and clock.corrected(camera)
+    # GPS time often lacks the fraction. A clock that agrees to the second, in any zone, can lend its own.
+    if camera and not satellite.microsecond:
+        apart = seconds_of(camera.replace(microsecond=0)) - seconds_of(satellite)
+        if apart % _ZONE_STEP_SECONDS == 0:
+            return satellite.replace(microsecond=camera.microsecond)
+    return satellite
+
+
+def _gps_time(header: Header) -> datetime | None:
+    stamp = header.tags.get("GPSTimeStamp")
+    if isinstance(stamp, str):  # XMP holds the date and time together
+        time = _parsed(stamp)
+        return time and time.replace(tzinfo=time.tzinfo or UTC)
+    day, hours = _parsed(header.text("GPSDateStamp")[:10]), _sexagesimal(stamp)
+    if day is None or hours is None or not 0 <= hours <= 24:
+        return None
+    return day.replace(tzinfo=UTC) + timedelta(seconds=round(hours * 3600, 4))
+
+
+def _camera_time(header: Header) -> datetime | None:
+    for event in ("Original", "Digitized"):
+        if time := _parsed(header.text(f"DateTime{event}")):
+            fraction = header.text(f"SubsecTime{event}")
+            if fraction.isdecimal() and not time.microsecond:
+                time = time.replace(microsecond=int(fraction[:6].ljust(6, "0")))
+            return time.replace(tzinfo=time.tzinfo or fixed_zone(header.text(f"OffsetTime{event}")))
+    return None
+
+
+def _parsed(text: str) -> datetime | None:
+    try:
+        time = datetime.fromisoformat(_EXIF_DATE.sub(r"\1-\2-\3", text.strip()))
+    except ValueError:
+        return None
+    return time if time.year in _YEARS else None

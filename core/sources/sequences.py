@@ -1,0 +1,101 @@
+"""Sequences: shots that one camera took one after another, found by time and distance."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+from itertools import groupby, pairwise
+
+from ..capture import LeftOut
+from .clock import seconds_of
+from .ground import distance
+from .headings import settle_headings
+from .shot import Shot
+
+# The limits at which Mapillary's tools start a new sequence too.
+_GAP_SECONDS = 60.0
+_GAP_METRES = 100.0
+# Bounds the shots held in memory.
+_LONGEST_RUN = 20_000
+_FASTEST_METRES_PER_SECOND = 90.0
+
+
+def in_time_order(shots: list[Shot]) -> list[Shot]:
+    """Each group's shots together, by time. Those with the same time, or none, keep their order."""
+    shots = sorted(shots, key=lambda shot: (shot.group, seconds_of(shot.taken_at) if shot.taken_at else 0))
+    for (_, time), tied in groupby(shots, key=lambda shot: (shot.group, shot.taken_at)):
+        # A camera that records whole seconds may take several shots in one.
+        if time and not time.microsecond:
+            burst = list(tied)
+            for place, shot in enumerate(burst):
+                shot.taken_at = time + timedelta(seconds=place / len(burst))
+    return shots
+
+
+def in_sequences(found: Iterable[Shot | LeftOut]) -> Iterator[Shot | LeftOut]:
+    """The same shots, each with its sequence and its final heading."""
+    run: list[Shot] = []
+    for item in found:
+        if isinstance(item, LeftOut):
+            yield item
+            continue
+        if run and (
+            item.group != run[-1].group or _seconds(run[-1], item) > _GAP_SECONDS or len(run) == _LONGEST_RUN
+        ):
+            yield from _finished(run)
+            run = []
+        run.append(item)
+    yield from _finished(run)
+
+
+def _seconds(first: Shot, second: Shot) -> float:
+    if first.taken_at and second.taken_at:
+        return abs(seconds_of(second.taken_at) - seconds_of(first.taken_at))
+    return 0.0
+
+
+def _finished(run: list[Shot]) -> list[Shot]:
+    for shot in run:
+        if shot.position is None:
+            settle_headings([shot])
+    placed = [shot for shot in run if shot.position]
+    for sequence in _split(placed) if placed else ():
+        settle_headings(sequence)
+        name = _name(sequence[0])
+        for shot in sequence:
+            shot.sequence = shot.sequence or name
+    return run
+
+
+def _split(shots: list[Shot]) -> Iterator[list[Shot]]:
+    """Cut at long steps, and flag faulty positions. A lone leap away and back cuts nothing."""
+    sequence, last = [shots[0]], shots[0]
+    for shot, following in pairwise([*shots[1:], None]):
+        assert shot and shot.position and last.position
+        step = distance(last.position, shot.position)
+        if step == 0 and (shot.taken_at is None or _seconds(last, shot) >= 1):
+            shot.position_is_sound = False
+            shot.remark("The position repeats the previous image's exactly: the GPS may have been frozen.")
+        elif _is_leap(last, shot, step):
+            shot.remark(f"The position jumps {step:.0f} m from the previous image's.")
+            if following and following.position:
+                shot.position_is_sound = distance(last.position, following.position) > step / 2
+        if shot.position_is_sound:
+            if step > _GAP_METRES:
+                yield sequence
+                sequence = []
+            last = shot
+        sequence.append(shot)
+    yield sequence
+
+
+def _is_leap(last: Shot, shot: Shot, step: float) -> bool:
+    if step <= _FASTEST_METRES_PER_SECOND or not (last.taken_at and shot.taken_at):
+        return False
+    return step > _FASTEST_METRES_PER_SECOND * _seconds(last, shot) > 0
+
+
+def _name(first: Shot) -> str:
+    """Cameras reuse file names, so a short hash of the start tells sequences apart."""
+    assert first.position
+    start = f"{first.position.longitude} {first.position.latitude} {first.fingerprint}"
+    return f"{first.name} ({zlib.crc32(start.encode()) >> 8:06x})"

@@ -1,0 +1,50 @@
+"""A capture in the making: what a source knows of an image, before its neighbours have had their say."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from ..camera import Lens, Pose
+from ..capture import Capture, Credit, Locator, Position
+
+
+@dataclass(slots=True)
+class Shot:
+    name: str
+    locator: Locator
+    # Only shots that follow one another in the same group (one camera, one folder) can form a sequence.
+    group: str = ""
+    fingerprint: str | None = None
+    position: Position | None = None
+    heading: float | None = None
+    heading_source: str | None = None
+    pitch: float = 0.0
+    roll: float = 0.0
+    lens: Lens | None = None
+    taken_at: datetime | None = None
+    sequence: str | None = None
+    credit: Credit = Credit()
+    note: str | None = None
+    # The pose is 0/0/0, which cameras without a compass write on every image.
+    pose_is_blank: bool = False
+    # The heading still needs its declination, which waits for the position: a track may give that.
+    heading_is_magnetic: bool = False
+    # False for a position that is frozen or jumps: it says nothing of the way of travel.
+    position_is_sound: bool = True
+
+    def remark(self, note: str) -> None:
+        self.note = f"{self.note} {note}" if self.note else note
+
+    def capture(self) -> Capture:
+        return Capture(
+            name=self.name,
+            locator=self.locator,
+            fingerprint=self.fingerprint,
+            position=self.position,
+            pose=Pose(self.heading, self.pitch, self.roll),
+            heading_source=self.heading_source,
+            lens=self.lens,
+            taken_at=self.taken_at,
+            sequence=self.sequence,
+            credit=self.credit,
+            note=self.note,
+        )
