@@ -16,12 +16,15 @@ class Kind(enum.Enum):
     DATE = enum.auto()  # 2026-12-31
     CRS = enum.auto()  # EPSG:2154, or WKT
     AREA = enum.auto()  # west,south,east,north, or a WKT polygon, in WGS 84
+    IDS = enum.auto()  # 3,4,17
+    SOURCE = enum.auto()  # a folder, a file, or the name of a service
     FILE = enum.auto()
     FILES = enum.auto()
     FOLDER = enum.auto()
-    FEATURES = enum.auto()  # a GeoJSON file; Processing takes any vector layer
+    FEATURES = enum.auto()  # any vector file that GDAL reads; in Processing, any vector layer
     SURVEY = enum.auto()
-    NEW_FILE = enum.auto()
+    NEW_SURVEY = enum.auto()  # made if need be, else added to
+    NEW_FILE = enum.auto()  # with one of the extensions in `choices`
     NEW_FOLDER = enum.auto()
 
 
@@ -39,12 +42,18 @@ class Option:
 
 @dataclass(frozen=True)
 class Command:
-    """An operation as users meet it. Required options are positional on the command line."""
+    """An operation as users meet it. `name`, with underscores for hyphens, is its function's name.
+
+    On the command line, required options are positional, but a required output is given with -o.
+    """
 
     name: str
     label: str
     help: str
     options: tuple[Option, ...]
+
+
+SURVEY = Option("survey", Kind.SURVEY, "Survey", "The survey's GeoPackage.", required=True)
 
 
 def setting(kind: Kind, label: str, help: str, default: Any = None, **details: Any) -> Any:

@@ -35,3 +35,33 @@ class ReadingSettings:
         "A folder that holds PP-OCR's models, in the publisher's or RapidOCR's layout.",
         advanced=True,
     )
+    keep_plates: bool = setting(
+        Kind.FLAG,
+        "Keep number plates",
+        "Keep text that looks like a vehicle's number plate. By default it is dropped.",
+        False,
+        advanced=True,
+    )
+    crops: bool = setting(
+        Kind.FLAG,
+        "Store crops",
+        "Store a small picture of each line, so that hits show at once and without the images.",
+        True,
+        advanced=True,
+    )
+
+
+@dataclass(frozen=True)
+class WorkerSettings:
+    workers: int | None = setting(
+        Kind.INTEGER,
+        "Worker processes",
+        "How many images to read at once. By default, one for each core that the memory allows.",
+        advanced=True,
+    )
+    scheduler: str | None = setting(
+        Kind.TEXT,
+        "Dask scheduler",
+        "The address of a Dask scheduler, such as tcp://HOST:8786, whose workers read the images.",
+        advanced=True,
+    )

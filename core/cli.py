@@ -1,0 +1,123 @@
+"""The `streettext` command."""
+
+import argparse
+import io
+import os
+import re
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from .errors import StreetTextError, UsageError
+from .operations.calling import as_json, call
+from .options.commands import COMMANDS
+from .options.declaration import Kind, Option
+from .progress import Progress
+
+DONE, SOME_FAILED, WRONG_CALL, COULD_NOT_RUN, INTERRUPTED = 0, 1, 2, 3, 130
+_MOST_REMARKS = 20
+_OUTPUTS = (Kind.NEW_SURVEY, Kind.NEW_FILE)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    values = vars(_parser().parse_args(arguments))
+    command, wants_json, console = values.pop("command"), values.pop("json"), _Console()
+    try:
+        result = call(command, values, console.show_progress)
+        failures = 0
+        for each in result if isinstance(result, list | Iterator) else [result]:
+            failures += console.show_result(each, wants_json)
+    except StreetTextError as error:
+        console.say(f"streettext: {error}")
+        return WRONG_CALL if isinstance(error, UsageError) else COULD_NOT_RUN
+    except KeyboardInterrupt:
+        console.say("Stopped. What was finished is stored.")
+        return INTERRUPTED
+    except BrokenPipeError:  # As under `head`. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return DONE
+    except OSError as error:
+        console.say(f"streettext: {error}")
+        return COULD_NOT_RUN
+    return SOME_FAILED if failures else DONE
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="streettext",
+        description="Makes the words in street imagery searchable on a map.",
+        epilog="Exit 0: done; 1: some inputs failed, the rest is stored; 2: wrong call; 3: could not run.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for command in COMMANDS.values():
+        own = commands.add_parser(command.name, help=command.label, description=command.help)
+        advanced = own.add_argument_group("advanced")
+        for option in command.options:
+            names, details = _argument(option)
+            (advanced if option.advanced else own).add_argument(*names, **details)
+        own.add_argument("--json", action="store_true", help="Print each result as a line of JSON.")
+    return parser
+
+
+def _argument(option: Option) -> tuple[list[str], dict[str, Any]]:
+    """Values stay text, and absent ones None: `call` converts them, and the operation has the defaults."""
+    flag, details = option.name.replace("_", "-"), dict[str, Any](help=option.help.replace("%", "%%"))
+    if option.kind is Kind.FLAG:
+        action = argparse.BooleanOptionalAction if option.default else "store_true"
+        return [f"--{flag}"], details | {"action": action, "default": None}
+    if option.default:
+        details["help"] += f" Default: {option.default}."
+    if option.kind is Kind.CHOICE:
+        details["choices"] = option.choices
+    else:
+        details["metavar"] = option.name.upper()
+    if option.required and option.kind in _OUTPUTS:
+        return ["-o", "--output"], details | {"dest": option.name, "required": True}
+    if option.required:
+        return [option.name], details | ({"nargs": "+"} if option.kind is Kind.FILES else {})
+    return [f"--{flag}"], details
+
+
+class _Console:
+    """Results go to standard output, and all else to standard error."""
+
+    def __init__(self) -> None:
+        self._is_terminal = sys.stderr.isatty()
+        self._stage, self._logged, self._shown = "", 0.0, 0
+
+    def show_progress(self, progress: Progress) -> None:
+        if self._is_terminal:
+            print(f"\r{progress!s:{self._shown}}", end="", file=sys.stderr, flush=True)
+            self._shown = len(str(progress))
+        elif progress.stage != self._stage or time.monotonic() - self._logged > 10:
+            self._stage, self._logged = progress.stage, time.monotonic()
+            self.say(str(progress))
+
+    def show_result(self, result: object, wants_json: bool) -> bool:
+        """Says whether it tells of a failure."""
+        remarks, failures = getattr(result, "remarks", []), getattr(result, "failures", [])
+        for problem in remarks[:_MOST_REMARKS] + failures:
+            self.say(f"{problem.name}: {problem.reason}")
+        if len(remarks) > _MOST_REMARKS:
+            self.say("There are more remarks. `streettext preview --table` lists them all.")
+        self._clear()
+        print(as_json(result) if wants_json else _harmless(str(result)), flush=True)
+        return bool(failures or getattr(result, "error", None))
+
+    def say(self, text: str) -> None:
+        self._clear()
+        print(_harmless(text), file=sys.stderr, flush=True)
+
+    def _clear(self) -> None:
+        if self._shown:
+            print(f"\r{'':{self._shown}}\r", end="", file=sys.stderr, flush=True)
+            self._shown = 0
+
+
+def _harmless(text: str) -> str:
+    """A file's name must not steer the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "�", text)

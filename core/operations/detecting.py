@@ -1,0 +1,107 @@
+"""Reading image files with no survey, and scoring what was read."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ..errors import ImageError, StreetTextError
+from ..options.reading import ReadingSettings, WorkerSettings
+from ..progress import OnProgress, Stage
+from ..reading.batch import Errand, read_many, read_one
+from ..reading.reading import Reading
+from ..sources.folder import capture_of
+from ..survey.file import PathLike
+from ..text.lines import Line, Word
+
+
+@dataclass(frozen=True)
+class Detection:
+    """The text of one image. Quads are in pixels of the upright image."""
+
+    image: str
+    words: list[Word] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    engine: str | None = None
+    error: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.image}: {self.error or ' | '.join(line.text for line in self.lines)}"
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+
+    def __str__(self) -> str:
+        return f"{self.name}\t{self.value:.3f}".removesuffix(".000")
+
+
+def detect(
+    images: Sequence[PathLike],
+    *,
+    reading: ReadingSettings = ReadingSettings(),
+    workers: WorkerSettings = WorkerSettings(),
+    explain: PathLike | None = None,
+    progress: OnProgress | None = None,
+) -> Iterator[Detection]:
+    """Read image files, and give their text in the same order. One that can't be read has an `error`."""
+    reading = replace(reading, crops=False)
+    stage = Stage("Reading", len(images), progress)
+    finished: dict[int, Reading | ImageError] = {}
+
+    def errands() -> Iterator[Errand]:
+        for number, image in enumerate(map(Path, images)):
+            folder = (
+                Path(explain, f"{number + 1}-{image.stem}" if len(images) > 1 else "") if explain else None
+            )
+            try:
+                yield Errand(number, capture_of(image.absolute()), folder)
+            except ImageError as error:
+                finished[number] = error
+
+    def in_order() -> Iterator[Detection]:
+        while stage.done in finished:
+            yield _detection(str(images[stage.done]), finished.pop(stage.done))
+            stage.advance()
+        stage.advance(0)
+
+    if len(images) == 1 and not workers.scheduler:
+        outcomes = (batch for errand in errands() for batch in read_one(errand, reading, workers))
+    else:
+        outcomes = read_many(errands(), len(images), reading, workers)
+    with closing(outcomes):
+        for batch in outcomes:
+            finished.update((errand.number, outcome) for errand, outcome in batch)
+            yield from in_order()
+    yield from in_order()
+
+
+def score(
+    labels: PathLike,
+    *,
+    reading: ReadingSettings = ReadingSettings(),
+    workers: WorkerSettings = WorkerSettings(),
+    progress: OnProgress | None = None,
+) -> list[Figure]:
+    """Read labelled images, and give each score that applies to their labels."""
+    from ..scoring import summary
+    from ..scoring.labels import load_labels
+
+    labelled = load_labels(Path(labels))
+    found = []
+    for each in detect(
+        [image.path for image in labelled.images], reading=reading, workers=workers, progress=progress
+    ):
+        if each.error:
+            raise StreetTextError(f"There is no score without {each.image}. {each.error}")
+        found.append(each.lines)
+    return [Figure(*figure) for figure in summary.score(labelled, found).items()]
+
+
+def _detection(image: str, outcome: Reading | ImageError) -> Detection:
+    if isinstance(outcome, ImageError):
+        return Detection(image, error=str(outcome))
+    words = [word for line in outcome.lines for word in line.words]
+    return Detection(image, words, list(outcome.lines), outcome.engine)

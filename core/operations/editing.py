@@ -1,0 +1,85 @@
+"""Describing a survey, and mending it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import UsageError
+from ..progress import OnProgress
+from ..survey import captures as stored
+from ..survey.file import PathLike, read_survey, write_survey
+from .signs import update_signs
+
+
+@dataclass(frozen=True)
+class Info:
+    captures: int
+    read: int
+    pending: int
+    failed: int
+    words: int
+    signs: int
+
+    def __str__(self) -> str:
+        return (
+            f"Captures: {self.captures:,} ({self.read:,} read, {self.pending:,} pending, "
+            f"{self.failed:,} failed). Words: {self.words:,}. Signs: {self.signs:,}."
+        )
+
+
+@dataclass(frozen=True)
+class Change:
+    """How many captures or images an edit changed, in a number and in a sentence."""
+
+    count: int
+    summary: str
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+def info(survey: PathLike) -> Info:
+    """Count a survey's captures, words and signs."""
+    with read_survey(survey) as opened:
+        execute = opened.connection.execute
+        by_status = dict(execute("SELECT status, count(*) FROM captures GROUP BY status"))
+        rows = dict(execute("SELECT table_name, feature_count FROM gpkg_ogr_contents"))
+    read, pending, failed = (by_status.get(status, 0) for status in ("done", "pending", "failed"))
+    return Info(read + pending + failed, read, pending, failed, rows["words"], rows["signs"])
+
+
+def remove(survey: PathLike, captures: Sequence[int], *, progress: OnProgress | None = None) -> Change:
+    """Remove captures and their words. The images stay."""
+    with write_survey(survey) as opened:
+        with opened.transaction():
+            count = sum(stored.remove_capture(opened, capture) for capture in captures)
+        update_signs(opened, progress)
+    return Change(count, f"Captures removed: {count:,}.")
+
+
+def correct_heading(
+    survey: PathLike,
+    captures: Sequence[int],
+    *,
+    offset: float = 0.0,
+    mirrored: bool = False,
+    progress: OnProgress | None = None,
+) -> Change:
+    """Correct the recorded headings of these captures' whole sequences, in place of an earlier correction."""
+    with write_survey(survey) as opened:
+        with opened.transaction():
+            ids = stored.whole_sequences(opened, captures)
+            stored.correct_heading(opened, ids, offset, mirrored)
+        update_signs(opened, progress)
+    return Change(len(ids), f"Headings corrected: {len(ids):,}.")
+
+
+def relink(survey: PathLike, folder: PathLike) -> Change:
+    """Find the survey's missing images in the folder that they were moved to."""
+    from ..survey.relinking import relink_missing
+
+    if not Path(folder).is_dir():
+        raise UsageError(f"There is no folder {folder}.")
+    with write_survey(survey) as opened:
+        found, missing = relink_missing(opened, Path(folder))
+    return Change(found, f"Images found again: {found:,}. Still missing: {missing:,}.")

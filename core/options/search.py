@@ -1,0 +1,61 @@
+"""The commands that search a survey."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+
+from .declaration import SURVEY, Command, Kind, Option, options_of, setting
+from .reading import ReadingSettings
+
+
+@dataclass(frozen=True)
+class SearchFilter:
+    area: str | None = setting(
+        Kind.AREA, "Area", "Only hits in west,south,east,north, or in a WKT polygon, in WGS 84."
+    )
+    since: date | None = setting(Kind.DATE, "Since", "Only images taken on or after this day.")
+    until: date | None = setting(Kind.DATE, "Until", "Only images taken on or before this day.")
+    min_confidence: float = setting(
+        Kind.NUMBER, "Least confidence", "Only words that were read at least this surely, 0 to 1.", 0.0
+    )
+
+
+SEARCH = Command(
+    "search",
+    "Search text",
+    'Find words, forgiving slips, case, accents and spaces. "Quotes" mean exact, '
+    "and 'pharmacie near boulangerie' finds places where both are seen.",
+    (
+        SURVEY,
+        Option(
+            "query", Kind.TEXT, "Text to find", "A word, part of one, a phrase or a number.", required=True
+        ),
+        Option("limit", Kind.INTEGER, "Most hits", "Give at most this many hits; 0 gives all.", 100),
+        Option("within", Kind.NUMBER, "'Near' distance", "How many metres count as near.", 50.0),
+        *options_of(SearchFilter),
+    ),
+)
+LOCATE = Command(
+    "locate",
+    "Locate a photo",
+    "Read a photo, and rank the survey's places by the rare words that they share with it.",
+    (
+        SURVEY,
+        Option("photo", Kind.FILE, "Photo", "The image to locate.", required=True),
+        Option("limit", Kind.INTEGER, "Most places", "Give at most this many places.", 10),
+        *(option for option in options_of(ReadingSettings) if option.name != "crops"),
+    ),
+)
+LOCATE_CAPTURE = Command(
+    "locate-capture",
+    "Locate a capture",
+    "Rank the survey's places by the rare words that they share with a capture that has no position.",
+    (
+        SURVEY,
+        Option("capture", Kind.INTEGER, "Capture", "The capture's id.", required=True),
+        LOCATE.options[2],
+    ),
+)
+
+COMMANDS = (SEARCH, LOCATE, LOCATE_CAPTURE)

@@ -1,0 +1,7 @@
+"""The commands that place signs and work with them."""
+
+from __future__ import annotations
+
+from .declaration import Command
+
+COMMANDS: tuple[Command, ...] = ()

@@ -1,0 +1,75 @@
+"""Reading on the workers of a Dask scheduler."""
+
+import hashlib
+import socket
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+from ..errors import ImageError, StreetTextError
+from ..options.reading import ReadingSettings
+from ..resources import MODELS
+from ..text.engines import load_engine
+from .batch import Errand, Outcomes, run_errand
+from .reading import Reading
+from .run import Run
+
+# Tasks wait at the scheduler, so that a worker that joins finds work at once.
+TASKS_A_THREAD = 4
+LEAST_TASKS = 32
+
+
+def read_on_cluster(errands: Iterable[Errand], settings: ReadingSettings, address: str) -> Outcomes:
+    # `auto` is settled here, or workers with different models would each settle it their own way.
+    settings = replace(settings, engine=load_engine(settings)[0])
+    return Run(partial(_read_if_alike, settings, edition()), errands, ClusterPool(address)).batches()
+
+
+class ClusterPool:
+    def __init__(self, address: str) -> None:
+        self._address = address
+
+    @property
+    def size(self) -> int:
+        return max(LEAST_TASKS, TASKS_A_THREAD * self._threads)
+
+    def start(self) -> Executor:
+        try:
+            from distributed import Client
+        except ImportError as error:
+            raise StreetTextError("--scheduler needs Dask: install Street Text's 'cluster' extra.") from error
+        try:
+            self._client = Client(self._address, timeout=10, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise StreetTextError(f"No Dask scheduler answers at {self._address}.") from error
+        self._threads = sum(self._client.nthreads().values())
+        return self._client.get_executor(pure=False)
+
+    def stop(self) -> None:
+        self._client.close()
+
+
+@cache
+def edition() -> str:
+    """A digest of the code and the models that decide what is read."""
+    files = sorted(Path(__file__).parents[1].rglob("*.py")) + sorted(MODELS.rglob("*.*"))
+    digest = hashlib.sha256()
+    for file in files:
+        digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()
+
+
+def _read_if_alike(settings: ReadingSettings, expected: str, errand: Errand) -> Reading:
+    if edition() != expected:
+        raise StreetTextError(
+            f"The worker on {socket.gethostname()} has another version of Street Text or of its models. "
+            "Install the same on every machine, and run again."
+        )
+    try:
+        return run_errand(settings, errand)
+    except ImageError:
+        raise
+    except StreetTextError as error:
+        raise StreetTextError(f"The worker on {socket.gethostname()} can't read: {error}") from error

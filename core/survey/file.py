@@ -1,0 +1,157 @@
+"""Opening a survey, to read or to write."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from ..errors import StreetTextError
+from .points import add_point_functions
+from .tables import FORMAT_VERSION
+
+PathLike = str | os.PathLike[str]
+
+_PATIENCE_SECONDS = 30
+_NETWORK_FILE_SYSTEMS = {
+    "afpfs",
+    "cifs",
+    "davfs",
+    "fuse.gvfsd-fuse",
+    "fuse.sshfs",
+    "nfs",
+    "nfs4",
+    "smb3",
+    "smbfs",
+}
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "is locked by another program. If its layers are being edited in QGIS, stop editing",
+    sqlite3.SQLITE_CANTOPEN: "can't be opened. Check that its folder is still there, and may be written to",
+    sqlite3.SQLITE_CORRUPT: "is damaged",
+    sqlite3.SQLITE_FULL: "can't grow, because the disk is full. Free some space and run again",
+    sqlite3.SQLITE_IOERR: "can't be read or written. Its disk may be full or gone",
+    sqlite3.SQLITE_NOTADB: "is not a GeoPackage",
+    sqlite3.SQLITE_READONLY: "is read-only, or was moved while in use",
+}
+
+
+@dataclass(frozen=True)
+class Survey:
+    path: Path
+    connection: sqlite3.Connection
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing. One inside another joins it."""
+        if self.connection.in_transaction:
+            yield self.connection
+            return
+        self.connection.execute("BEGIN IMMEDIATE")
+        with self.connection:
+            yield self.connection
+            # With no extent on record, GDAL takes it from the spatial index, which is never stale.
+            self.connection.execute(
+                """UPDATE gpkg_contents SET min_x = NULL, min_y = NULL, max_x = NULL, max_y = NULL,
+                   last_change = strftime('%Y-%m-%dT%H:%M:%fZ', 'now')
+                   WHERE table_name IN ('captures', 'words', 'signs')"""
+            )
+
+    def stored_path(self, path: Path) -> str:
+        """Relative to the survey, so that both can move together; absolute if they share only a root."""
+        return _stored_folder(os.path.dirname(path), self.path) + path.name  # noqa: PTH120 (a hot path)
+
+    def real_path(self, stored: str) -> Path:
+        return Path(os.path.normpath(self.path.parent / stored))
+
+
+@contextmanager
+def read_survey(path: PathLike) -> Iterator[Survey]:
+    """One consistent view, whatever a writer does meanwhile."""
+    with _connect(Path(path).resolve()) as survey:
+        survey.connection.executescript("PRAGMA query_only = ON; PRAGMA cache_size = -64000; BEGIN")
+        yield survey
+
+
+@contextmanager
+def write_survey(path: PathLike, create: bool = False) -> Iterator[Survey]:
+    path = Path(path).resolve()
+    _refuse_network_drive(path)
+    if create and not path.exists():
+        _create(path)
+    with _connect(path) as survey:
+        add_point_functions(survey.connection)
+        # QGIS reads without locks, which is consistent only in WAL mode. It also switches an idle file
+        # back, so each job sets the mode, and reads once so that its connection holds on to it.
+        survey.connection.executescript(
+            """PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -200000;
+               PRAGMA secure_delete = FAST; SELECT * FROM streettext"""
+        )
+        try:
+            yield survey
+        finally:
+            # Leave one file that holds everything, and opens from a read-only folder.
+            # Where another program has it open, the last step fails and does no harm.
+            with suppress(sqlite3.Error):
+                survey.connection.executescript(
+                    """PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(TRUNCATE);
+                       PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE"""
+                )
+
+
+@contextmanager
+def _connect(path: Path) -> Iterator[Survey]:
+    if not path.is_file():
+        raise StreetTextError(f"There is no survey at {path}.")
+    try:
+        with closing(sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level=None)) as connection:
+            connection.row_factory = sqlite3.Row
+            _check_format(connection, path)
+            yield Survey(path, connection)
+    except sqlite3.Error as error:
+        cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+        if cause is None:
+            raise
+        raise StreetTextError(f"{path} {cause}.") from error
+
+
+def _check_format(connection: sqlite3.Connection, path: Path) -> None:
+    if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'streettext'").fetchone():
+        raise StreetTextError(f"{path} is not a Street Text survey. It was left as it is.")
+    if connection.execute("SELECT format_version FROM streettext").fetchone()[0] > FORMAT_VERSION:
+        raise StreetTextError(f"{path} was made by a newer Street Text. Upgrade to open it.")
+
+
+def _create(path: Path) -> None:
+    from .creation import create_survey  # GDAL is slow to load, and needed for nothing else.
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        create_survey(path)
+    except (OSError, RuntimeError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise StreetTextError(f"A survey can't be made in {path.parent}: {cause}.") from error
+
+
+def _refuse_network_drive(path: Path) -> None:
+    import psutil
+
+    drives = [drive for drive in psutil.disk_partitions(all=True) if path.is_relative_to(drive.mountpoint)]
+    drive = max(reversed(drives), key=lambda drive: len(drive.mountpoint), default=None)
+    is_remote = drive and (drive.fstype in _NETWORK_FILE_SYSTEMS or "remote" in drive.opts.split(","))
+    if is_remote or path.drive.startswith("\\\\"):
+        raise StreetTextError(
+            f"{path.parent} is on a network drive, where a survey can be damaged. Save it on this "
+            f"computer, such as {Path.home() / path.name}. The images can stay where they are."
+        )
+
+
+@lru_cache(maxsize=1024)
+def _stored_folder(folder: str, survey: Path) -> str:
+    real = Path(folder).resolve()
+    if real == survey.parent:
+        return ""
+    if real.parts[:2] == survey.parts[:2]:
+        real = Path(os.path.relpath(real, survey.parent))
+    return real.as_posix().rstrip("/") + "/"
