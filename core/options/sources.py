@@ -13,7 +13,8 @@ TOKEN_VARIABLE = "MAPILLARY_TOKEN"
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".heic", ".heif")
 VIDEO_SUFFIXES = (".mp4", ".mov", ".m4v", ".mkv", ".avi", ".webm")
 SPREADSHEET_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".gpkg", *SPREADSHEET_SUFFIXES)
+LAYER_SUFFIXES = (".gpkg", ".shp", ".geojson", ".fgb")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", *SPREADSHEET_SUFFIXES, *LAYER_SUFFIXES)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,9 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from ..errors import UsageError
 from ..options.sources import SourceSettings
 
+# Clocks that were never set read 1970, or 1980 in a GPS receiver.
+YEARS = range(1981, 2200)
+
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _PLAIN_EPOCH = datetime(1970, 1, 1)
 _OFFSET = re.compile(r"(?:UTC|GMT)?\s*([+-])(0?\d|1[0-4])(?::?([0-5]\d))?", re.IGNORECASE)

@@ -11,6 +11,9 @@ from typing import BinaryIO
 
 from ..capture import LeftOut
 from ..errors import ImageError
+from ..options.sources import IMAGE_SUFFIXES
+
+ANY_DEPTH = 1000
 
 _HEAD_BYTES = 16_384
 _SAMPLE_BYTES = 4096
@@ -22,7 +25,7 @@ _DIGITS = re.compile(r"\d+")
 _SYSTEM_FOLDERS = ("__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information")
 
 
-def walk(root: Path, depth: int = 100) -> Iterator[tuple[Path, list[str]] | LeftOut]:
+def walk(root: Path, depth: int = ANY_DEPTH) -> Iterator[tuple[Path, list[str]] | LeftOut]:
     """Each folder with its files' names, in counting order. Links are followed, and each folder met once."""
     waiting = [(root, depth)]
     seen: set[Path] = set()
@@ -46,6 +49,11 @@ def walk(root: Path, depth: int = 100) -> Iterator[tuple[Path, list[str]] | Left
                 yield LeftOut(str(folder / name), "A hidden or system folder.")
             elif levels:
                 waiting.append((folder / name, levels - 1))
+
+
+def is_image(name: str) -> bool:
+    # macOS leaves a "._" file of attributes beside each image that it copies to a card.
+    return name.lower().endswith(IMAGE_SUFFIXES) and not name.startswith("._")
 
 
 def counting_order(name: str) -> str:

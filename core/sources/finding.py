@@ -1,19 +1,60 @@
-"""The one way in: any source becomes captures, and a reason for each thing left out."""
+"""The one way in: any source becomes captures, and a reason for each thing that was left out."""
 
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from ..capture import Capture, LeftOut
 from ..errors import UsageError
-from ..options.sources import SourceSettings
-from . import folder
+from ..options.sources import SERVICES, TABLE_SUFFIXES, VIDEO_SUFFIXES, SourceSettings
+from .files import is_image
 from .selection import Selection
 from .sequences import in_sequences
+from .shot import Shot
+from .track import placed_on, read_gpx
+
+# The module that reads each kind of file, imported only when needed. Each has find(source, settings).
+_FILE_SOURCES = {TABLE_SUFFIXES: "poses.source", VIDEO_SUFFIXES: "video"}
 
 
 def find_captures(source: str, settings: SourceSettings) -> Iterator[Capture | LeftOut]:
+    """The captures of a folder, an image, a video, a pose table or a service.
+
+    Whatever is ambiguous raises UsageError before the first is yielded.
+    """
     selection = Selection(settings)
-    path = Path(source).resolve()
-    if not path.exists():
-        raise UsageError(f"There is no file or folder {source}.")
-    return selection.captures(in_sequences(folder.find(path, settings)))
+    found: Iterator[Shot | LeftOut]
+    if source in SERVICES:
+        found = service_module(source).find(source, settings)
+    else:
+        path = Path(source).resolve()
+        if not (source and path.exists()):
+            raise UsageError(f"There is no file or folder {source}.")
+        found = import_module(f".{_module_for(path, settings)}", __package__).find(path, settings)
+        if settings.gpx:
+            found = placed_on(read_gpx(settings.gpx), found)
+    return selection.captures(in_sequences(found))
+
+
+def service_module(name: str) -> ModuleType:
+    """It has find(name, settings) and download(picture)."""
+    if name not in SERVICES:
+        raise UsageError(f"'{name}' is not a service that this version knows.")
+    return import_module(f".services.{name}", __package__)
+
+
+def _module_for(path: Path, settings: SourceSettings) -> str:
+    if settings.poses:
+        return "poses.source"
+    if path.is_dir() or is_image(path.name):
+        return "folder"
+    for suffixes, module in _FILE_SOURCES.items():
+        if path.suffix.lower() in suffixes:
+            return module
+    if path.suffix.lower() == ".gpx":
+        raise UsageError("A track holds no images: name the folder or video, and pass the track with --gpx.")
+    raise UsageError(
+        f"{path.name} is not an image, a video or a pose table. "
+        "A 360° camera's own format must be exported as an equirectangular JPEG or MP4 first."
+    )

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ..capture import Capture, ImageFile, LeftOut
 from ..errors import ImageError
-from ..options.sources import IMAGE_SUFFIXES, SourceSettings
+from ..options.sources import VIDEO_SUFFIXES, SourceSettings
 from .clock import Clock
-from .files import fingerprint_of, opened, walk
+from .files import fingerprint_of, is_image, opened, walk
 from .geotags import apply_tags
 from .header import read_header
 from .headings import settle_headings
@@ -48,19 +48,17 @@ def find_among(folder: Path, names: list[str], settings: SourceSettings) -> Iter
     shots = []
     for name in names:
         path = folder / name
-        if not is_image(name):
-            yield LeftOut(str(path), "Not a JPEG, PNG, TIFF, WebP or HEIC image.")
-            continue
-        try:
-            shot = shot_of(path, clock)
-        except ImageError as error:
-            yield LeftOut(str(path), str(error), failed=True)
+        if is_image(name):
+            try:
+                shots.append(shot_of(path, clock))
+            except ImageError as error:
+                yield LeftOut(str(path), str(error), failed=True)
+        elif name.lower().endswith(VIDEO_SUFFIXES) and not name.startswith("."):
+            from .video import find_in_folder
+
+            yield from find_in_folder(path, settings)
         else:
-            shot.group += str(folder)
-            shots.append(shot)
+            yield LeftOut(str(path), "Not a JPEG, PNG, TIFF, WebP or HEIC image, nor a video.")
+    for shot in shots:
+        shot.group += str(folder)
     yield from in_time_order(shots)
-
-
-def is_image(name: str) -> bool:
-    # macOS leaves a "._" file of attributes beside each image that it copies to a card.
-    return name.lower().endswith(IMAGE_SUFFIXES) and not name.startswith("._")

@@ -5,13 +5,11 @@ from datetime import UTC, datetime, timedelta
 
 from ..camera import Sphere
 from ..capture import Credit, Position
-from .clock import Clock, fixed_zone, seconds_of
+from .clock import YEARS, Clock, fixed_zone, seconds_of
 from .ground import position_at
 from .header import Header, number_in
 from .shot import Shot
 
-# Clocks that were never set read 1970, or 1980 in a GPS receiver.
-_YEARS = range(1981, 2200)
 _EXIF_DATE = re.compile(r"^(\d{4})[:/](\d\d)[:/](\d\d)")
 _ZONE_STEP_SECONDS = 15 * 60
 
@@ -25,7 +23,7 @@ def apply_tags(shot: Shot, header: Header, clock: Clock) -> None:
     try:
         shot.position = _position(header)
     except _NoPosition as reason:
-        shot.remark(str(reason))
+        shot.why_unplaced = str(reason)
     shot.pitch = header.number("PosePitchDegrees") or 0.0
     shot.roll = header.number("PoseRollDegrees") or 0.0
     _apply_heading(shot, header)
@@ -82,7 +80,7 @@ def _apply_heading(shot: Shot, header: Header) -> None:
     blank = pose == 0 and not (shot.pitch or shot.roll or direction)
     # GPano's heading is the whole sphere's centre, which a partial panorama's own centre need not be.
     off_centre = isinstance(shot.lens, Sphere) and abs(shot.lens.left + shot.lens.right) > 1
-    if pose is not None and not blank and (not direction or off_centre) and (pose or not direction):
+    if pose is not None and not blank and (not direction or (pose and off_centre)):
         tag, heading = "PoseHeadingDegrees", pose
     elif direction is not None and not blank:
         tag, heading = "GPSImgDirection", direction
@@ -140,4 +138,4 @@ def _parsed(text: str) -> datetime | None:
         time = datetime.fromisoformat(_EXIF_DATE.sub(r"\1-\2-\3", text.strip()))
     except ValueError:
         return None
-    return time if time.year in _YEARS else None
+    return time if time.year in YEARS else None

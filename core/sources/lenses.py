@@ -31,6 +31,11 @@ def lens_across(field_of_view: float) -> Lens | None:
     return Pinhole(field_of_view) if 0 < field_of_view <= _WIDEST_FLAT_VIEW else None
 
 
+def sphere_within(left: float, right: float, top: float, bottom: float) -> Sphere:
+    """The part of a full panorama between these shares of its width and height."""
+    return Sphere((left - 0.5) * 360, (right - 0.5) * 360, (0.5 - top) * 180, (0.5 - bottom) * 180)
+
+
 def overridden(lens: Lens | None, settings: SourceSettings) -> Lens | None:
     if settings.projection == "sphere":
         return lens if isinstance(lens, Sphere) else Sphere()
@@ -52,11 +57,8 @@ def _cropped_sphere(header: Header) -> Sphere | None:
     left, top = header.number("CroppedAreaLeftPixels"), header.number("CroppedAreaTopPixels")
     left = (full_width - width) / 2 if left is None else left
     top = (full_height - height) / 2 if top is None else top
-    return Sphere(
-        left=(left / full_width - 0.5) * 360,
-        right=((left + width) / full_width - 0.5) * 360,
-        top=(0.5 - top / full_height) * 180,
-        bottom=(0.5 - (top + height) / full_height) * 180,
+    return sphere_within(
+        left / full_width, (left + width) / full_width, top / full_height, (top + height) / full_height
     )
 
 

@@ -23,7 +23,10 @@ class Shot:
     taken_at: datetime | None = None
     sequence: str | None = None
     credit: Credit = Credit()
+    download_bytes: int = 0
     note: str | None = None
+    # Joins the note, unless a table or a track gives the position after all.
+    why_unplaced: str | None = None
     # The pose is 0/0/0, which cameras without a compass write on every image.
     pose_is_blank: bool = False
     # The heading still needs its declination, which waits for the position: a track may give that.
@@ -34,7 +37,11 @@ class Shot:
     def remark(self, note: str) -> None:
         self.note = f"{self.note} {note}" if self.note else note
 
+    def place(self, position: Position) -> None:
+        self.position, self.why_unplaced = position, None
+
     def capture(self) -> Capture:
+        note = f"{self.why_unplaced} {self.note or ''}".strip() if self.why_unplaced else self.note
         return Capture(
             name=self.name,
             locator=self.locator,
@@ -46,5 +53,6 @@ class Shot:
             taken_at=self.taken_at,
             sequence=self.sequence,
             credit=self.credit,
-            note=self.note,
+            note=note,
+            download_bytes=self.download_bytes,
         )

@@ -1,0 +1,61 @@
+"""Services' pictures, kept on disk up to a size. Threads and processes share the cache."""
+
+import hashlib
+import io
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from ..capture import ServicePicture
+from ..errors import ImageError, StreetTextError
+from ..home import home_folder
+from ..sources.finding import service_module
+from ..sources.header import read_header
+
+SIZE_VARIABLE = "STREETTEXT_CACHE_MB"
+_DEFAULT_MEGABYTES = 2000
+
+
+def downloaded(picture: ServicePicture) -> bytes:
+    """The image file's bytes. Raises ImageError."""
+    folder = home_folder() / "pictures"
+    path = folder / hashlib.sha256(picture.url.encode()).hexdigest()
+    try:
+        (folder / "locks").mkdir(parents=True, exist_ok=True)
+        # Whoever wants a picture that is on its way waits for it. Sharing 256 locks bounds their number.
+        with FileLock(folder / "locks" / path.name[:2]):
+            with suppress(FileNotFoundError):
+                os.utime(path)
+                return path.read_bytes()
+            data = service_module(picture.service).download(picture)
+            # A Wi-Fi login page must not be kept in the picture's place.
+            read_header(io.BytesIO(data))
+            partial = path.with_suffix(".part")
+            partial.write_bytes(data)
+            with suppress(FileNotFoundError):  # another process trimmed it already
+                partial.replace(path)
+        _trim(folder)
+    except StreetTextError as error:
+        raise ImageError(f"The picture can't be downloaded. {error}") from error
+    except OSError as error:
+        raise ImageError(f"The picture can't be kept in {folder}: {error.strerror}.") from error
+    return data
+
+
+def _trim(folder: Path) -> None:
+    """Delete the pictures that were used longest ago, until the rest fit."""
+    megabytes = os.environ.get(SIZE_VARIABLE, "")
+    room = (int(megabytes) if megabytes.isdecimal() else _DEFAULT_MEGABYTES) * 10**6
+    files = []
+    for entry in os.scandir(folder):
+        with suppress(FileNotFoundError):
+            if entry.is_file():
+                files.append((entry.stat().st_mtime_ns, entry.stat().st_size, entry.path))
+    for _, size, name in sorted(files, reverse=True):
+        room -= size
+        if room < 0:
+            # Another process may have deleted it, or on Windows have it open.
+            with suppress(OSError):
+                Path(name).unlink()

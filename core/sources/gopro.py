@@ -1,0 +1,81 @@
+"""The GPS in a GoPro's video, from its GPMF stream (github.com/gopro/gpmf-parser)."""
+
+import struct
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from av.container import InputContainer
+
+from .ground import position_at
+from .track import Fix
+
+_ENTRY = struct.Struct(">4scBH")
+# Latitude, longitude, altitude and two speeds. GPS9 adds days since 2000, seconds, precision and fix.
+_GPS5, _GPS9 = struct.Struct(">5i"), struct.Struct(">7i2H")
+_YEAR_2000 = datetime(2000, 1, 1, tzinfo=UTC).timestamp()
+_LEAST_FIX = 2
+_WORST_DILUTION = 10.0
+
+# Seconds into the video, and the Unix time then.
+Tick = tuple[float, float]
+
+
+def embedded_gps(video: InputContainer) -> tuple[list[Fix], list[Tick]]:
+    """Fixes by seconds into the video, and the time of day, which in a time-lapse runs faster."""
+    fixes: list[Fix] = []
+    ticks: list[Tick] = []
+    streams = [
+        stream for stream in video.streams.data if "GoPro MET" in stream.metadata.get("handler_name", "")
+    ]
+    for packet in video.demux(streams[0]) if streams else ():
+        if packet.pts is None or not packet.duration:
+            continue
+        start, length = float(packet.pts * packet.time_base), float(packet.duration * packet.time_base)
+        # A damaged packet leaves a second's gap, which the track bridges.
+        with suppress(struct.error, KeyError, ValueError, ZeroDivisionError):
+            for share, longitude, latitude, time in _samples(bytes(packet)):
+                if position := position_at(longitude, latitude):
+                    fixes.append(Fix(start + share * length, position))
+                    if time:
+                        ticks.append((fixes[-1].seconds, time))
+    return fixes, ticks
+
+
+def _samples(payload: bytes) -> Iterator[tuple[float, float, float, float | None]]:
+    """Each good sample's place within the packet (0–1), longitude, latitude and Unix time."""
+    streams = [
+        dict(_entries(stream))
+        for _, device in _entries(payload)
+        for key, stream in _entries(device)
+        if key == b"STRM" and b"GPS" in stream
+    ]
+    if stream := next((each for each in streams if b"GPS9" in each), None):
+        rows = _scaled(stream, b"GPS9", _GPS9)
+        for at, (latitude, longitude, *_, days, seconds, dilution, fix) in enumerate(rows):
+            if fix >= _LEAST_FIX and dilution <= _WORST_DILUTION:
+                yield at / len(rows), longitude, latitude, _YEAR_2000 + days * 86_400 + seconds
+    elif stream := next((each for each in streams if b"GPS5" in each), None):
+        dilution = int.from_bytes(stream.get(b"GPSP", b"")) / 100
+        if int.from_bytes(stream[b"GPSF"]) >= _LEAST_FIX and dilution <= _WORST_DILUTION:
+            time = datetime.strptime(stream[b"GPSU"].decode(), "%y%m%d%H%M%S.%f").replace(tzinfo=UTC)
+            rows = _scaled(stream, b"GPS5", _GPS5)
+            for at, (latitude, longitude, *_) in enumerate(rows):
+                yield at / len(rows), longitude, latitude, None if at else time.timestamp()
+
+
+def _scaled(stream: dict[bytes, bytes], key: bytes, form: struct.Struct) -> list[list[float]]:
+    divisors = [divisor for (divisor,) in struct.iter_unpack(">i", stream[b"SCAL"])]
+    return [
+        [value / divisor for value, divisor in zip(row, divisors, strict=True)]
+        for row in form.iter_unpack(stream[key])
+    ]
+
+
+def _entries(data: bytes) -> Iterator[tuple[bytes, bytes]]:
+    at = 0
+    while at + _ENTRY.size <= len(data):
+        key, _, size, count = _ENTRY.unpack_from(data, at)
+        at += _ENTRY.size
+        yield key, data[at : at + size * count]
+        at += (size * count + 3) // 4 * 4

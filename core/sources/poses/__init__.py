@@ -1,0 +1,1 @@
+"""Pose tables, as mobile-mapping systems and spreadsheets write them."""

@@ -1,0 +1,150 @@
+"""Which column holds what: by the user's word, by the titles, or by a maker's fixed order."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from ...errors import UsageError
+from ...folding import fold
+from ...options.sources import IMAGE_SUFFIXES, SourceSettings
+from .numbers import number_in
+
+# Each role's titles as plain_title() spells them, the most telling first.
+_TITLES = {
+    "image": "panoramafilename imagepath photo filepath imagefilename imagefile imagename filename "
+    "photoname image file path picture panorama pano img foto bild datei dateiname fichier archivo imagen "
+    "frameindex imageid photoid pictureid panoramaid panoid name frame id",
+    "longitude": "longitude lon lng long xlong xlon longitud langengrad lange",
+    "latitude": "latitude lat ylat latitud breitengrad breite",
+    "x": "easting x east xcoord xcoordinate pointx projectedx rechtswert e",
+    "y": "northing y north ycoord ycoordinate pointy projectedy hochwert n",
+    "heading": "heading trueheading azimuth azimut imgdirection direction compassangle bearing yaw pan "
+    "hdg cap richtung course",
+    "pitch": "pitch tilt tangage",
+    "roll": "roll roulis",
+    "time": "datetime datetimeoriginal timestamp takenat capturedat capturetime acquisitiondate time "
+    "systemtimesec unixtime seconds utc heure zeit uhrzeit hora",
+    "date": "date datestamp capturedate datum fecha",
+    "field_of_view": "horizontalfieldofview fieldofview hfov fov",
+    "crs": "srs crs epsg srid",
+}
+_ALIASES = {
+    "longitude": "x",
+    "latitude": "y",
+    "lon": "x",
+    "lat": "y",
+    "file": "image",
+    "fov": "field_of_view",
+}
+_UNITS = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
+_AFFIXES = re.compile(r"^(?:origin|camera|gps|gnss)(?=.)|(?<=.)(?:degrees|deg|dd|wgs84|radians|rad|gon|utc)$")
+_METRES = re.compile(r"[_ ]m$")
+# File, GPS time, X, Y, Z, three angles and a rotation matrix.
+_LEICA_COLUMNS = 17
+
+
+@dataclass(frozen=True)
+class Layout:
+    # The rows before the data.
+    skipped: int
+    # Empty if the table has none.
+    titles: list[str]
+    columns: dict[str, int]
+
+    def title(self, role: str) -> str:
+        column = self.columns.get(role, len(self.titles))
+        return self.titles[column].strip() if column < len(self.titles) else ""
+
+    @property
+    def is_in_degrees(self) -> bool:
+        known = f"{_TITLES['longitude']} {_TITLES['latitude']}".split()
+        return plain_title(self.title("x")) in known and plain_title(self.title("y")) in known
+
+    def degrees_per_unit(self, role: str) -> float:
+        words = re.findall("[a-z]+", self.title(role).lower())
+        if {"rad", "radian", "radians"}.intersection(words):
+            return math.degrees(1)
+        return 0.9 if "gon" in words else 1.0
+
+
+def plain_title(title: str) -> str:
+    """Without units and the like: "Origin (Easting[m]" gives "easting"."""
+    return _AFFIXES.sub("", fold(_METRES.sub("", _UNITS.sub("", title))))
+
+
+def layout_of(head: list[list[str]], settings: SourceSettings) -> Layout | None:
+    """The layout of a table that starts with these rows, if one is recognised."""
+    by_hand = _assignments(settings.columns or "")
+    previous: list[str] = []
+    for skipped, row in enumerate(head):
+        numbered = {role: int(name) - 1 for role, name in by_hand.items() if name.isdecimal()}
+        if len(numbered) == len(by_hand):
+            untitled = (_leica(row) or {}) | numbered
+            if _is_data(row, untitled):
+                return Layout(skipped, previous, untitled)
+        columns = _by_titles(row, by_hand, settings.crs is not None)
+        if columns and all(math.isnan(number_in(row[columns[axis]])) for axis in "xy"):
+            return Layout(skipped + 1, row, columns)
+        previous = row if len(row) > 2 else previous
+    return None
+
+
+def _assignments(text: str) -> dict[str, str]:
+    by_hand = {}
+    for assignment in filter(str.strip, text.split(",")):
+        role, _, name = (part.strip() for part in assignment.partition("="))
+        role = _ALIASES.get(role.lower(), role.lower())
+        if role not in _TITLES or not name.strip("0"):
+            raise UsageError(
+                f"'{assignment.strip()}' in --columns is not ROLE=TITLE or ROLE=NUMBER, counting from 1. "
+                f"The roles are {', '.join(_TITLES)}."
+            )
+        by_hand[role] = name
+    return by_hand
+
+
+def _leica(row: list[str]) -> dict[str, int] | None:
+    """Leica Pegasus writes no titles. Its angles' unit and order are unconfirmed, so they go unused."""
+    if len(row) >= _LEICA_COLUMNS and row[0].strip().lower().endswith(IMAGE_SUFFIXES):
+        values = [number_in(cell) for cell in row[1:_LEICA_COLUMNS]]
+        if not any(map(math.isnan, values)) and all(abs(value) < 1.001 for value in values[-9:]):
+            return {"image": 0, "x": 2, "y": 3}
+    return None
+
+
+def _is_data(row: list[str], columns: dict[str, int]) -> bool:
+    return _is_complete(row, columns) and not any(math.isnan(number_in(row[columns[axis]])) for axis in "xy")
+
+
+def _is_complete(row: list[str], columns: dict[str, int]) -> bool:
+    return columns.keys() >= {"image", "x", "y"} and max(columns.values()) < len(row)
+
+
+def _by_titles(row: list[str], by_hand: dict[str, str], has_crs: bool) -> dict[str, int] | None:
+    plain = [plain_title(title) for title in row]
+    columns = {}
+    for role, titles in _TITLES.items():
+        if found := next((title for title in titles.split() if title in plain), None):
+            columns[role] = plain.index(found)
+    degrees = {
+        axis: columns.pop(role) for axis, role in (("x", "longitude"), ("y", "latitude")) if role in columns
+    }
+    # Where a table has both, longitude and latitude need no question about the CRS.
+    if len(degrees) == 2 and not has_crs:
+        columns |= degrees
+        if "x" in plain:
+            columns.pop("crs", None)
+    columns = degrees | columns
+    folded = [fold(title) for title in row]
+    for role, name in by_hand.items():
+        if not name.isdecimal() and fold(name) not in folded:
+            return None
+        columns[role] = int(name) - 1 if name.isdecimal() else folded.index(fold(name))
+    if not _is_complete(row, columns):
+        return None
+    for role, column in columns.items():
+        if role not in by_hand and row.count(row[column]) > 1:
+            raise UsageError(
+                f"Several columns are titled '{row[column]}'. Choose, as in --columns {role}={column + 1}."
+            )
+    return columns

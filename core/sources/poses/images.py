@@ -1,0 +1,74 @@
+"""The file that a row means. Tables drop extensions and zeros, and hold paths from other computers."""
+
+import os
+import unicodedata
+from collections.abc import Iterator
+from itertools import takewhile
+from pathlib import Path, PurePosixPath
+
+from ...capture import LeftOut
+from ...errors import ImageError
+from ..files import ANY_DEPTH, is_image, walk
+
+
+class Images:
+    def __init__(self, root: Path, table_folder: Path, depth: int = ANY_DEPTH) -> None:
+        self._table_folder = table_folder
+        self._walked = list(walk(root, depth))
+        self._by_stem: dict[str, tuple[str, ...]] = {}
+        self._taken: set[str] = set()
+        for found in self._walked:
+            if not isinstance(found, LeftOut):
+                start = _start_of(found[0])
+                for name in filter(is_image, found[1]):
+                    stem = _stem(name)
+                    self._by_stem[stem] = (*self._by_stem.get(stem, ()), start + name)
+
+    def named(self, cell: str) -> str | None:
+        """The path, or None if there is no such file. Raises ImageError if several fit equally."""
+        written = cell.replace("\\", "/")
+        paths = self._by_stem.get(_stem(written.rpartition("/")[2]), ()) if self._by_stem else ()
+        if len(paths) == 1 and "/" not in written:
+            return paths[0]
+        if "/" in written:
+            # Not Path.is_file(), which raises for a name that is too long.
+            direct = os.path.normpath(self._table_folder / written)
+            if direct in paths or (not paths and os.path.isfile(direct)):  # noqa: PTH113
+                return direct
+        if len(paths) < 2:
+            return paths[0] if paths else None
+        ranked = sorted((self._likeness(written, path), path) for path in paths)
+        if ranked[-1][0] == ranked[-2][0]:
+            raise ImageError(f"Several files could be {cell}, such as {ranked[-1][1]} and {ranked[-2][1]}.")
+        return ranked[-1][1]
+
+    def take(self, path: str) -> bool:
+        """False if an earlier row took this file."""
+        is_new = path not in self._taken
+        self._taken.add(path)
+        return is_new
+
+    def untaken(self) -> Iterator[tuple[Path, list[str]] | LeftOut]:
+        for found in self._walked:
+            if isinstance(found, LeftOut):
+                yield found
+            else:
+                start = _start_of(found[0])
+                yield found[0], [name for name in found[1] if start + name not in self._taken]
+
+    def _likeness(self, written: str, path: str) -> tuple[int, bool, bool, bool]:
+        """The folders that agree at the end, then the extension, lying beside the table, and being a JPEG."""
+        wanted, found = PurePosixPath(written.casefold()), PurePosixPath(Path(path).as_posix().casefold())
+        folders = sum(takewhile(bool, map(str.__eq__, wanted.parent.parts[::-1], found.parent.parts[::-1])))
+        beside = Path(path).parent == self._table_folder
+        return folders, wanted.suffix == found.suffix, beside, found.suffix == ".jpg"
+
+
+def _start_of(folder: Path) -> str:
+    """Paths are kept as text, since a million Path objects would take 400 MB."""
+    return str(folder).rstrip(os.sep) + os.sep
+
+
+def _stem(name: str) -> str:
+    stem = name.rpartition(".")[0] if is_image(name) else name
+    return stem.lstrip("0") if stem.isdecimal() else unicodedata.normalize("NFC", stem).casefold()

@@ -1,0 +1,140 @@
+"""Images placed by a pose table: the table alone, or a folder with its table."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from ...capture import ImageFile, LeftOut, Position
+from ...errors import ImageError, UsageError
+from ...options.sources import SourceSettings
+from ..clock import Clock
+from ..files import fingerprint_of, is_image, opened
+from ..folder import find_among, shot_of
+from ..ground import distance, position_at
+from ..lenses import lens_across
+from ..shot import Shot
+from .columns import plain_title
+from .images import Images
+from .places import swapped
+from .table import PoseTable, Row, read_tables
+
+FROM_TABLE = "pose table"
+# A table on its own may lie in a home folder: don't search all that is below it.
+_DEPTH_BELOW_TABLE = 3
+_ROWS_COMPARED_WITH_TAGS = 20
+_SAME_PLACE_METRES = 1000.0
+_NCTECH_DIGITS = 10
+
+
+def find(source: Path, settings: SourceSettings) -> Iterator[Shot | LeftOut]:
+    """A table on its own keeps rows whose image is absent. A folder keeps images that no row names."""
+    in_folder = source.is_dir()
+    if settings.poses and not in_folder:
+        raise UsageError("A pose table (--poses) goes with a folder of images.")
+    path = Path(settings.poses or source).resolve()
+    tables = read_tables(path, settings)
+    images = (
+        Images(source, path.parent) if in_folder else Images(path.parent, path.parent, _DEPTH_BELOW_TABLE)
+    )
+    if in_folder:
+        _check_names(tables, images, source)
+    for table in tables:
+        _check_axes(table, images)
+    for table in tables:
+        yield from table.left_out
+        yield from map(_Matcher(path, table, images, settings, keeps_absent=not in_folder).shot, table.rows())
+    for rest in images.untaken() if in_folder else ():
+        for found in [rest] if isinstance(rest, LeftOut) else find_among(*rest, settings):
+            if isinstance(found, Shot):
+                found.remark("No row of the pose table names it.")
+            yield found
+
+
+def _check_names(tables: list[PoseTable], images: Images, folder: Path) -> None:
+    names = [name for table in tables for name in table.images]
+    with suppress(ImageError):
+        if names and not any(map(images.named, names)):
+            raise UsageError(
+                f"None of the table's images, such as '{names[0]}', is in {folder}. "
+                "Check the folder, or choose their column with --columns image=TITLE."
+            )
+
+
+def _check_axes(table: PoseTable, images: Images) -> None:
+    """Where both coordinates are under 90°, only the images' own tags can show a swap."""
+    for row in islice(table.rows(), _ROWS_COMPARED_WITH_TAGS):
+        with suppress(ImageError):
+            path = images.named(row.image)
+            if tagged := path and shot_of(Path(path), Clock(SourceSettings())).position:
+                as_written = distance(tagged, Position(row.longitude, row.latitude))
+                if distance(tagged, Position(row.latitude, row.longitude)) < _SAME_PLACE_METRES < as_written:
+                    raise swapped(table.layout, f"the GPS tags of {row.image} have them the other way round")
+
+
+class _Matcher:
+    """Joins each row to its image."""
+
+    def __init__(
+        self, path: Path, table: PoseTable, images: Images, settings: SourceSettings, keeps_absent: bool
+    ) -> None:
+        self._name, self._folder, self._group = path.name, path.parent, str(path)
+        self._images, self._keeps_absent = images, keeps_absent
+        self._clock, self._only_360 = Clock(settings), settings.only_360
+        self._digits = _NCTECH_DIGITS if plain_title(table.layout.title("image")) == "frameindex" else 0
+
+    def shot(self, row: Row) -> Shot | LeftOut:
+        position = position_at(row.longitude, row.latitude)
+        try:
+            path = self._images.named(row.image)
+            if not self._images.take(path or row.image):
+                raise ImageError(f"An earlier row names {row.image} too.")
+            if path:
+                shot = self._present(Path(path), row, position)
+            elif position and self._keeps_absent:
+                shot = self._absent(row.image)
+            elif position:
+                return self._left_out(row, f"The image {row.image} is not in the folder.", failed=False)
+            else:
+                reason = row.doubt or "The row has no position."
+                return self._left_out(row, reason, failed=is_image(row.image))
+        except ImageError as error:
+            return self._left_out(row, str(error), failed=True)
+        self._apply(row, position, shot)
+        return shot
+
+    def _present(self, path: Path, row: Row, position: Position | None) -> Shot:
+        if position and row.taken_at and not math.isnan(row.heading) and not self._only_360:
+            with opened(path) as file:
+                return Shot(path.name, ImageFile(path), fingerprint=fingerprint_of(file))
+        # The image's own tags fill in what the row lacks.
+        return shot_of(path, self._clock)
+
+    def _absent(self, cell: str) -> Shot:
+        name = cell.replace("\\", "/") if is_image(cell) else f"{cell.zfill(self._digits)}.jpg"
+        return Shot(
+            name.rpartition("/")[2], ImageFile(self._folder / name), note="The image file was not found."
+        )
+
+    def _apply(self, row: Row, position: Position | None, shot: Shot) -> None:
+        shot.group = self._group
+        if position:
+            shot.place(position)
+        elif not row.doubt:
+            shot.remark("Its row of the pose table has no position on the globe.")
+        if row.doubt:
+            shot.remark(row.doubt)
+        if not math.isnan(row.heading):
+            shot.heading, shot.heading_source = row.heading, FROM_TABLE
+            shot.pose_is_blank = shot.heading_is_magnetic = False
+        if not math.isnan(row.pitch):
+            shot.pitch = row.pitch
+        if not math.isnan(row.roll):
+            shot.roll = row.roll
+        if row.taken_at:
+            shot.taken_at = row.taken_at if row.taken_at.tzinfo else self._clock.corrected(row.taken_at)
+        shot.lens = lens_across(row.field_of_view) or shot.lens
+
+    def _left_out(self, row: Row, reason: str, failed: bool) -> LeftOut:
+        return LeftOut(f"{self._name}, row {row.line}", reason, failed)

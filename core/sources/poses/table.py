@@ -1,0 +1,182 @@
+"""A pose table, read whole and held by column: a doubt about any of it is raised before a row is used."""
+
+import math
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ...camera import Floats, signed
+from ...capture import LeftOut
+from ...errors import UsageError
+from ...options.sources import SourceSettings
+from ..clock import seconds_of
+from .columns import Layout, layout_of, plain_title
+from .numbers import number_in
+from .places import crs_of, grid_north, in_wgs84
+from .sheets import READING_ERRORS, Rows, Sheet, sheets_of
+from .times import times_in
+
+_HEAD_ROWS = 100
+_NUMBERS = ("x", "y", "heading", "pitch", "roll", "field_of_view")
+_BLANKS = ("", "-", "na", "n/a", "#n/a", "nan", "null", "none")
+_ROWS_AT_ONCE = 10_000
+
+
+class Row(NamedTuple):
+    """Unknown numbers are NaN."""
+
+    line: int
+    image: str
+    taken_at: datetime | None
+    # What could not be read.
+    doubt: str | None
+    longitude: float
+    latitude: float
+    heading: float
+    pitch: float
+    roll: float
+    field_of_view: float
+
+
+@dataclass(frozen=True)
+class PoseTable:
+    layout: Layout
+    left_out: list[LeftOut]
+    images: list[str]
+    lines: "array[int]"
+    times: list[datetime | None]
+    doubts: dict[int, str]
+    # A column for each of _NUMBERS, in degrees.
+    numbers: Floats
+
+    def rows(self) -> Iterator[Row]:
+        """By time if every row has one, else as they stand."""
+        order = np.arange(len(self.images))
+        if all(self.times):
+            order = np.argsort(np.fromiter(map(seconds_of, filter(None, self.times)), float), kind="stable")
+        for start in range(0, len(order), _ROWS_AT_ONCE):
+            some = order[start : start + _ROWS_AT_ONCE]
+            for at, numbers in zip(some.tolist(), self.numbers[some].tolist(), strict=True):
+                yield Row(self.lines[at], self.images[at], self.times[at], self.doubts.get(at), *numbers)
+
+
+def read_tables(path: Path, settings: SourceSettings) -> list[PoseTable]:
+    """Each sheet of the file that is a pose table."""
+    try:
+        tables = [table for sheet in sheets_of(path) if (table := _table_in(sheet, path.name, settings))]
+    except READING_ERRORS as error:
+        raise UsageError(f"The pose table {path} can't be read: {error}.") from error
+    if not tables:
+        lacking = f"the columns {settings.columns}, or " if settings.columns else ""
+        raise UsageError(
+            f"{path.name} lacks {lacking}titles that say which columns hold the image and its position. "
+            "Assign them by title or number, as in --columns image=1,x=Easting,y=Northing."
+        )
+    if not any(table.images or table.left_out for table in tables):
+        raise UsageError(f"{path.name} has titles but no rows.")
+    return tables
+
+
+def _table_in(sheet: Sheet, name: str, settings: SourceSettings) -> PoseTable | None:
+    for rows in sheet:
+        head = list(islice(rows, _HEAD_ROWS))
+        if layout := layout_of(head, settings):
+            cells = _Cells(layout, name)
+            cells.gather(chain(head[layout.skipped :], rows))
+            return cells.table(settings)
+    return None
+
+
+class _Cells:
+    """The cells of the columns that matter, gathered row by row."""
+
+    def __init__(self, layout: Layout, name: str) -> None:
+        self._layout, self._name = layout, name
+        self._left_out: list[LeftOut] = []
+        self._images: list[str] = []
+        self._lines = array("q")
+        self._numbers = array("d")
+        self._times: list[str] = []
+        self._crs_names: set[str] = set()
+        self._doubts: dict[int, str] = {}
+
+    def gather(self, rows: Rows) -> None:
+        layout, columns = self._layout, self._layout.columns
+        width = max(len(layout.titles), max(columns.values()) + 1)
+        # Absent columns point at a blank cell, added to the end of each row.
+        image, crs, day, time = (columns.get(role, -1) for role in ("image", "crs", "date", "time"))
+        numbers = [(role, columns.get(role, -1)) for role in _NUMBERS]
+        for line, row in enumerate(rows, layout.skipped + 1):
+            if row == layout.titles or not "".join(row).strip() or row[0].startswith("#"):
+                continue
+            surplus = layout.titles and "".join(row[width:]).strip()
+            row += [""] * max(width + 1 - len(row), 1)
+            name = row[image].strip()
+            if surplus:
+                self._leave_out(line, "The row has more cells than the table has titles.", failed=True)
+            elif not name or "\n" in name or "\0" in name:
+                self._leave_out(line, "The row names no image.", failed=bool(name))
+            else:
+                self._numbers.extend(
+                    [self._number(role, row[at]) if row[at] else math.nan for role, at in numbers]
+                )
+                # A time column that holds the date too needs no other.
+                self._times.append(row[time] if _has_date(row[time], day) else f"{row[day]} {row[time]}")
+                self._crs_names.add(row[crs].strip())
+                self._lines.append(line)
+                self._images.append(name)
+
+    def table(self, settings: SourceSettings) -> PoseTable:
+        layout = self._layout
+        numbers = np.frombuffer(self._numbers).reshape(-1, len(_NUMBERS))
+        numbers[np.isinf(numbers)] = np.nan
+        numbers *= [layout.degrees_per_unit(role) for role in _NUMBERS]
+        x, y, heading, pitch, roll, _ = numbers.T
+        # Esri's mark for an unknown angle is −999.
+        for angles in (heading, pitch, roll):
+            angles[np.abs(angles) > 360] = np.nan
+        # Esri's pitch is from straight down.
+        if plain_title(layout.title("image")) == "imagepath" and "camera" in layout.title("pitch").lower():
+            pitch -= 90
+        pitch[:], roll[:] = signed(pitch), signed(roll)
+        crs = crs_of(settings.crs or self._own_crs(), layout, x, y)
+        x[:], y[:] = in_wgs84(crs, x, y)
+        if settings.grid_north:
+            heading += np.nan_to_num(grid_north(crs, x, y), posinf=0)
+        heading %= 360
+        times = times_in(self._times, f"{layout.title('date')} {layout.title('time')}", settings.date_order)
+        for at, (cell, time) in enumerate(zip(self._times, times, strict=True)):
+            # A bare count, such as the seconds of the week, is a fair thing to hold, but gives no date.
+            if time is None and cell.strip().lower() not in _BLANKS and math.isnan(number_in(cell)):
+                self._doubts.setdefault(
+                    at, f"The table's time '{cell.strip()[:40]}' is no full date and time."
+                )
+        return PoseTable(layout, self._left_out, self._images, self._lines, times, self._doubts, numbers)
+
+    def _number(self, role: str, cell: str) -> float:
+        number = number_in(cell)
+        if math.isnan(number) and cell.strip().lower() not in _BLANKS:
+            title = self._layout.title(role) or role
+            self._doubts.setdefault(len(self._images), f"The table's {title} '{cell[:40]}' is no number.")
+        return number
+
+    def _leave_out(self, line: int, reason: str, failed: bool) -> None:
+        self._left_out.append(LeftOut(f"{self._name}, row {line}", reason, failed))
+
+    def _own_crs(self) -> str | None:
+        names = self._crs_names - {""}
+        if len(names) > 1:
+            raise UsageError(
+                "The table's rows name several CRSs. Split it, or name the right one with --crs."
+            )
+        return names.pop() if names else None
+
+
+def _has_date(time: str, date_column: int) -> bool:
+    return date_column < 0 or (time[:4].isdecimal() and len(time) > len("235959.999"))

@@ -1,0 +1,122 @@
+"""A table's times: counts of seconds, ISO 8601, or dates as a spreadsheet shows them."""
+
+import bisect
+import math
+import re
+from datetime import UTC, date, datetime, time, timedelta
+
+from dateutil import parser
+
+from ...errors import UsageError
+from ..clock import YEARS, fixed_zone, time_at
+from .numbers import number_in
+
+_GPS_EPOCH = datetime(1980, 1, 6, tzinfo=UTC).timestamp()
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+_SPREADSHEET_DAYS = 30_000, 80_000
+# Counts of seconds below these are of the day or the week, and give no date.
+_GPS_SECONDS = 6.3e8, 2.5e9
+_UNIX_SECONDS = 9.4e8, 4.1e9
+# GPS time was 13 s ahead of UTC from 1999, and gained a second at the start of each of these months.
+_LEAP_SECONDS_BEFORE = 13
+_LEAPS = [
+    datetime(year, month, 1, tzinfo=UTC).timestamp()
+    for year, month in ((2006, 1), (2009, 1), (2012, 7), (2015, 7), (2017, 1))
+]
+_CLOCK = re.compile(
+    r"(?:^|[\sT_])(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(Z|UTC|GMT)?\s*([+-][\d:]+)?$",
+    re.IGNORECASE,
+)
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.:](\d\d?)[-/.:](\d\d?)")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)")
+
+
+def times_in(cells: list[str], title: str, date_order: str) -> list[datetime | None]:
+    """None for a cell that holds no date. Raises UsageError if the column doesn't settle day and month."""
+    reader = _Reader(title.lower(), date_order)
+    times = list(map(reader.read, cells))
+    if reader.guessed:
+        if reader.order == "auto":
+            raise UsageError(
+                f"The table's date {reader.guessed} could be day first or month first. "
+                "Say which with --date-order day-first or month-first."
+            )
+        times = list(map(_Reader(title.lower(), reader.order).read, cells))
+    return times
+
+
+class _Reader:
+    def __init__(self, title: str, order: str) -> None:
+        # Starts as "auto" if the user didn't say, until some date settles it.
+        self.order = order
+        self.guessed: str | None = None
+        self._title = title
+        self._days: dict[str, date | None] = {}
+
+    def read(self, cell: str) -> datetime | None:
+        try:
+            found = self._parsed(cell.strip())
+        except (ValueError, OverflowError):
+            return None
+        if found is None or found.year not in YEARS:
+            return None
+        return found.replace(tzinfo=UTC) if "utc" in self._title and not found.tzinfo else found
+
+    def _parsed(self, text: str) -> datetime | None:
+        if ":" not in text and not math.isnan(count := number_in(text)):
+            is_compact_date = len(text) in (8, 14) and text.isdecimal()
+            return parser.parse(text) if is_compact_date else self._counted(count)
+        try:
+            return datetime.fromisoformat(text)
+        except ValueError:
+            clock = _CLOCK.search(text)
+        if clock is None:
+            day = self._day(text)
+            return datetime.combine(day, time()) if day else None
+        day = self._day(text[: clock.start()].rstrip(", "))
+        if day is None:
+            return None
+        hour, minute, second, half, utc, offset = clock.groups()
+        hours = int(hour) % 12 + 12 * (half in "pP") if half else int(hour)
+        zone = fixed_zone(offset) if offset else UTC if utc else None
+        return datetime.combine(day, time(hours, int(minute)), zone) + timedelta(
+            seconds=number_in(second or "0")
+        )
+
+    def _counted(self, count: float) -> datetime | None:
+        if "gps" in self._title:
+            if not _GPS_SECONDS[0] < count < _GPS_SECONDS[1]:
+                return None
+            seconds = _GPS_EPOCH + count - _LEAP_SECONDS_BEFORE
+            return time_at(seconds - bisect.bisect(_LEAPS, seconds - len(_LEAPS)))
+        if "dat" in self._title and _SPREADSHEET_DAYS[0] < count < _SPREADSHEET_DAYS[1]:
+            return _SPREADSHEET_EPOCH + timedelta(seconds=round(count * 86_400, 3))
+        for per_second in (1, 1e3, 1e6, 1e9):
+            if _UNIX_SECONDS[0] < count / per_second < _UNIX_SECONDS[1]:
+                return time_at(count / per_second)
+        return None
+
+    def _day(self, text: str) -> date | None:
+        if text not in self._days:
+            self._days[text] = None
+            self._days[text] = self._new_day(text)
+        return self._days[text]
+
+    def _new_day(self, text: str) -> date | None:
+        if match := _YEAR_FIRST.fullmatch(text):
+            return date(*map(int, match.groups()))
+        if match := _YEAR_LAST.fullmatch(text):
+            first, second, year = map(int, match.groups())
+            if self.order == "auto" and max(first, second) > 12:
+                self.order = "day-first" if first > 12 else "month-first"
+            if self.order == "auto" and first != second:
+                self.guessed = self.guessed or text
+            month, day = (first, second) if self.order == "month-first" else (second, first)
+            return date(year if year > 99 else 2000 + year, month, day)
+        if not re.search(r"[^\W\d]{3}", text):
+            return None
+        # With the month in words. dateutil fills missing parts from the default, so two of them show a gap.
+        days = {
+            parser.parse(text, default=datetime(part, part, part), ignoretz=True).date() for part in (1, 3)
+        }
+        return days.pop() if len(days) == 1 else None
