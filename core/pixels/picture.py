@@ -8,11 +8,11 @@ from typing import Any, Protocol
 
 import cv2
 import numpy as np
-import pi_heif
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, JpegImagePlugin, UnidentifiedImageError
 
 from ..errors import ImageError
+from ..sources.header import FORMATS
 from . import jpeg
 
 # Bytes: grey (rows, columns), or blue-green-red (rows, columns, 3) as OpenCV has it.
@@ -21,11 +21,6 @@ Pixels = NDArray[Any]
 # Twice the width that survey cameras make, and just within what OpenCV can resample.
 LONGEST_SIDE = 32_000
 MOST_PIXELS = LONGEST_SIDE * LONGEST_SIDE // 2
-# Pillow knows many more, some of which run outside programs.
-FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "HEIF", "AVIF", "BMP", "GIF")
-_TOO_LARGE = (
-    f"The image is too large: the limits are {LONGEST_SIDE:,} pixels a side and {MOST_PIXELS:,} in all."
-)
 # To set each EXIF orientation upright: whether to swap rows with columns, then the step down and across.
 _UPRIGHT = (False, 1, 1)
 _TURNS = {
@@ -37,9 +32,6 @@ _TURNS = {
     7: (True, -1, -1),
     8: (True, -1, 1),
 }
-
-Image.MAX_IMAGE_PIXELS = MOST_PIXELS
-pi_heif.register_heif_opener()
 
 
 class Picture(Protocol):
@@ -120,10 +112,11 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
     try:
         with Image.open(io.BytesIO(data), formats=FORMATS) as image:
             if max(image.size) > LONGEST_SIDE or image.width * image.height > MOST_PIXELS:
-                raise ImageError(_TOO_LARGE)
+                raise ImageError(
+                    f"The image is too large: the limits are {LONGEST_SIDE:,} pixels a side "
+                    f"and {MOST_PIXELS:,} in all."
+                )
             yield image
-    except Image.DecompressionBombError as error:
-        raise ImageError(_TOO_LARGE) from error
     except UnidentifiedImageError as error:
         raise ImageError("The file is not an image of a known kind, or its start is damaged.") from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:

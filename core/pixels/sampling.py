@@ -1,16 +1,36 @@
 """Resampling an image at arbitrary positions, around a panorama's seam if need be."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
 from ..camera import Camera, Floats
 from .picture import Pixels
 
+TRACING_STEP = 8
+
 
 def pixel_centres(width: int, height: int) -> Floats:
     """The position of each pixel (height, width, 2)."""
     columns, rows = np.arange(width, dtype=np.float32) + 0.5, np.arange(height, dtype=np.float32) + 0.5
     return np.stack(np.meshgrid(columns, rows), axis=-1)
+
+
+def trace(to_image: Callable[[Floats], Floats], camera: Camera, width: int, height: int) -> Floats:
+    """`to_image` of each pixel's centre, for a smooth mapping: worked out on a grid, then filled in."""
+    step = TRACING_STEP
+    grid = (pixel_centres(width // step + 3, height // step + 3) - 1) * step
+    points: Floats = to_image(grid).astype(np.float32)
+    if camera.wraps and np.ptp(points[..., 0]) > camera.width / 2:
+        points[:, 0, 0] = np.unwrap(points[:, 0, 0], period=camera.width)
+        points[..., 0] = np.unwrap(points[..., 0], period=camera.width)
+    if max(np.abs(np.diff(points[..., 0], axis=axis)).max() for axis in (0, 1)) > camera.width / 32:
+        return to_image(pixel_centres(width, height))  # Nothing is smooth beside a sphere's pole.
+    points = cv2.resize(points, None, fx=step, fy=step)[step : step + height, step : step + width]
+    if camera.wraps:
+        points[..., 0] -= np.floor(points[..., 0] / camera.width) * camera.width
+    return points
 
 
 def sample(pixels: Pixels, camera: Camera, points: Floats, interpolation: int = cv2.INTER_LINEAR) -> Pixels:

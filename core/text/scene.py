@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import cv2
 import numpy as np
 
-from ..camera import Camera, Floats, Pose, Sphere, angle_between
-from ..pixels.picture import Picture, Pixels
-from ..pixels.sampling import pixel_centres, sample, unwrap
+from ..camera import Camera, Floats, Pose, Sphere, angle_between, angles_of, signed
+from ..pixels.picture import LONGEST_SIDE, Picture, Pixels
+from ..pixels.sampling import pixel_centres, sample, trace, unwrap
 from .lines import Quad, quad_of
 
 # Detectors cope with this much tilt, and levelling costs as much as all the rest of the reading.
@@ -56,8 +56,7 @@ class Scene:
         self.camera = camera
         if isinstance(camera.lens, Sphere) and pose.tilt > MOST_TILT:
             self._levelling = Pose(None, pose.pitch, pose.roll).rotation()
-            half = round(180 * camera.pixels_per_degree)
-            self.camera = Camera(Sphere(), 2 * half, half)
+            self.camera = _level_camera(camera, self._levelling)
 
     @property
     def grey(self) -> Pixels:
@@ -104,9 +103,13 @@ class Scene:
 
         # Large text is sampled finely and then averaged, or its thin strokes would alias away.
         fineness = int(np.clip((left + right) / 2 * self.camera.pixels_per_degree / height + 0.5, 1, 4))
-        centres = pixel_centres(size[0] * fineness, size[1] * fineness) / fineness
-        points = self.camera.points(_project(to_ray, centres))
-        source = self.colour if colour else self._grey_down_to(points[..., 1].max() + 2)
+        points = trace(
+            lambda centres: self.camera.points(_project(to_ray, centres / fineness)),
+            self.camera,
+            size[0] * fineness,
+            size[1] * fineness,
+        )
+        source = self.colour if colour else self._grey_down_to(points[..., 1].max(initial=0) + 2)
         pixels = sample(source, self.camera, points, cv2.INTER_CUBIC)
         return Cut(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), self.camera, to_ray)
 
@@ -114,7 +117,7 @@ class Scene:
         """Where a quad of the level scene lies in the image as it was taken."""
         if self._levelling is None:
             return quad
-        return unwrap(self._true_camera.points(self.camera.rays(quad) @ self._levelling), self._true_camera)
+        return unwrap(self._tilted(quad), self._true_camera)
 
     def _grey_down_to(self, row: float) -> Pixels:
         """The top of the grey scene, down to this row at least."""
@@ -126,15 +129,32 @@ class Scene:
         return self._grey
 
     def _level(self, pixels: Pixels, rows: int) -> Pixels:
-        camera, strip = self.camera, 32  # The rays of a whole sphere at once would take gigabytes.
-        levelling = np.asarray(self._levelling, np.float32)
-        level = np.empty((rows, camera.width, *pixels.shape[2:]), np.uint8)
+        width, strip = self.camera.width, 64  # The positions of a whole sphere at once would take gigabytes.
+        level = np.empty((rows, width, *pixels.shape[2:]), np.uint8)
         for top in range(0, rows, strip):
-            centres = pixel_centres(camera.width, min(strip, rows - top))
-            centres[..., 1] += top
-            points = self._true_camera.points(camera.rays(centres) @ levelling)
+            points = trace(partial(self._tilted, top=top), self._true_camera, width, min(strip, rows - top))
             level[top : top + strip] = sample(pixels, self._true_camera, points)
         return level
+
+    def _tilted(self, points: Floats, top: int = 0) -> Floats:
+        """Image positions of level positions, whose rows count from `top`."""
+        return self._true_camera.points(self.camera.rays(np.add(points, (0, top))) @ self._levelling)
+
+
+def _level_camera(tilted: Camera, levelling: Floats) -> Camera:
+    """The least part of a level sphere that holds a tilted one's view, at the same resolution."""
+    lens, steps, slack = Sphere(), 90, 4.0
+    if not tilted.wraps:
+        grid = pixel_centres(steps, steps) * (tilted.width, tilted.height) / steps
+        yaw, pitch = angles_of(tilted.rays(grid) @ levelling.T)
+        middle = yaw[steps // 2, steps // 2]
+        yaw = middle + signed(yaw - middle)
+        if np.ptp(yaw) < 300:
+            top, bottom = min(90, pitch.max() + slack), max(-90, pitch.min() - slack)
+            lens = Sphere(yaw.min() - slack, yaw.max() + slack, top, bottom)
+    angles = np.array([lens.right - lens.left, lens.top - lens.bottom])
+    size = angles * min(tilted.pixels_per_degree, LONGEST_SIDE / angles.max())
+    return Camera(lens, *(max(1, round(side)) for side in size))
 
 
 def _plane_through(rectangle: Quad, corners: Floats) -> Floats:
@@ -144,7 +164,9 @@ def _plane_through(rectangle: Quad, corners: Floats) -> Floats:
     facing = Pose(math.degrees(yaw), math.degrees(pitch)).rotation()[:, [0, 2, 1]]
     local = corners @ facing
     flat = local[:, :2] / np.maximum(local[:, 2:], 1e-3)
-    return facing @ cv2.getPerspectiveTransform(rectangle.astype(np.float32), flat.astype(np.float32))
+    to_ray = facing @ cv2.getPerspectiveTransform(rectangle.astype(np.float32), flat.astype(np.float32))
+    # Such a map is the same with either sign, but a ray is not.
+    return to_ray if _project(to_ray, rectangle.mean(axis=0)) @ middle >= 0 else -to_ray
 
 
 def _project(to_ray: Floats, points: Floats) -> Floats:

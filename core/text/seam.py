@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..camera import Camera
-from .lines import Quad, bounds_of
+from .lines import Quad, size_of
 
 
 def join_across_seam(quads: list[Quad], camera: Camera) -> list[Quad]:
@@ -24,5 +24,13 @@ def join_across_seam(quads: list[Quad], camera: Camera) -> list[Quad]:
 
 
 def _same_line(first: Quad, second: Quad) -> bool:
-    left, top, right, bottom = np.transpose([bounds_of(first), bounds_of(second)])
-    return bool(right.min() > left.max() and bottom.min() - top.max() > (bottom - top).max() / 2)
+    """Whether they overlap, and run at the same level where they do. Lines may slope."""
+    left, right = max(first[:, 0].min(), second[:, 0].min()), min(first[:, 0].max(), second[:, 0].max())
+    apart = abs(_level_at(first, (left + right) / 2) - _level_at(second, (left + right) / 2))
+    smaller, larger = sorted(size_of(quad)[1] for quad in (first, second))
+    return bool(right > left and apart < smaller / 2 and larger < 2 * smaller)
+
+
+def _level_at(quad: Quad, x: float) -> float:
+    ends = (quad[:2] + quad[:1:-1]) / 2
+    return float(np.interp(x, ends[:, 0], ends[:, 1]))

@@ -121,7 +121,6 @@ def test_a_damaged_file_is_read_or_refused(kind, place, value):
         assert str(error).endswith(".")
 
 
-@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 @pytest.mark.parametrize(
     ("data", "reason"),
     [
