@@ -1,0 +1,1 @@
+"""The engine that needs no download: the scout's lines, read by Tesseract."""

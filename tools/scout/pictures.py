@@ -1,0 +1,160 @@
+"""Training pictures: a window onto a real photo, with signs hung in it, as a poor camera would take it."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from streettext.core.camera import Floats
+from streettext.core.pixels.picture import Pixels
+from streettext.core.text.lines import Quad, bounds_of, quad_of, size_of
+
+from .chance import Chance
+from .photos import Photos
+from .signs import Sign, draw_sign
+
+SIZE = 256
+REAL_TEXT_SHARE = 0.14
+# Signs are drawn this much larger than they hang, so that their edges fall between pixels.
+FINENESS = 1.5
+
+
+@dataclass(frozen=True)
+class Picture:
+    pixels: Pixels
+    lines: list[Quad]
+    masked: list[Quad]  # neither text nor background, as far as training is concerned
+
+
+def draw_picture(chance: Chance, photos: Photos) -> Picture:
+    if chance.happens(REAL_TEXT_SHARE):
+        pixels, lines = _real_text(chance, photos)
+        return Picture(_photographed(chance, pixels.astype(np.float32)), lines, [])
+    pixels, masked = _background(chance, photos)
+    canvas = pixels.astype(np.float32)
+    taken = np.zeros((SIZE, SIZE), np.uint8)
+    for quad in masked:
+        cv2.fillConvexPoly(taken, quad.round().astype(np.int32), 1)
+    lines = []
+    for _ in range(chance.choice((0, 2, 3, 5, 6, 7))):
+        height = chance.scale(6, 26) if chance.happens(0.7) else chance.scale(16, 56)
+        lines += _hang(chance, draw_sign(chance, height * FINENESS), canvas, taken)
+    for _ in range(chance.choice((0, 0, 0, 1, 2))):
+        _pole(chance, canvas)
+    return Picture(_photographed(chance, canvas), lines, masked)
+
+
+def _real_text(chance: Chance, photos: Photos) -> tuple[Pixels, list[Quad]]:
+    photo = chance.choice(photos.scenes)
+    line = chance.choice(photo.text)
+    scale = min(chance.scale(7, 48) / size_of(line)[1], 2.0)
+    turn = scale * _axes(chance.gauss(0, 0.12), chance.gauss(0, 0.06)) * (chance.scale(0.6, 1.2), 1)
+    centre = line.mean(axis=0) + np.array([chance.gauss(0, 50), chance.gauss(0, 50)]) / scale
+    return photo.window(centre, turn, SIZE)
+
+
+def _background(chance: Chance, photos: Photos) -> tuple[Pixels, list[Quad]]:
+    """There are few real streets, so each is seen mirrored, skewed and at many sizes."""
+    in_street = chance.happens(0.8)
+    photo = chance.choice(photos.streets if in_street else photos.scenes)
+    scale = chance.scale(0.55, 1.4) if chance.happens(0.65) else chance.scale(0.15, 0.6)
+    scale = min(max(scale, SIZE / min(photo.pyramid[0].shape)), 2.0)
+    roll = chance.uniform(-math.pi, math.pi) if chance.happens(0.2) else 0
+    turn = scale * _axes(roll + chance.gauss(0, 0.15), roll + chance.gauss(0, 0.04))
+    turn = turn * (chance.sign() * chance.scale(0.7, 1.3), 1)
+    windows = [photo.window(photo.anywhere(chance), turn, SIZE) for _ in range(chance.choice((1, 2, 2)))]
+    return max(windows, key=lambda window: cv2.norm(cv2.Laplacian(window[0], cv2.CV_16S), cv2.NORM_L1))
+
+
+def _axes(tilt: float, lean: float) -> Floats:
+    """The matrix that tilts horizontals and leans verticals."""
+    return np.array([[math.cos(tilt), -math.sin(lean)], [math.sin(tilt), math.cos(lean)]])
+
+
+def _hang(chance: Chance, sign: Sign, canvas: Floats, taken: Pixels) -> list[Quad]:
+    """Paint a sign at a free place, if one turns up, and return its lines."""
+    flat = quad_of(0, 0, *sign.ink.shape[::-1])
+    for _ in range(4):
+        outline = _placed(chance, flat)
+        footprint = cv2.fillConvexPoly(np.zeros_like(taken), outline.round().astype(np.int32), 1)
+        if footprint.any() and not (footprint & taken).any():
+            break
+    else:
+        return []
+    taken |= footprint
+    left, top, right, bottom = np.clip(bounds_of(outline), 0, SIZE).round().astype(int)
+    wall = canvas[top:bottom, left:right]
+    if not wall.size:
+        return []
+    to_canvas = cv2.getPerspectiveTransform(flat.astype(np.float32), outline.astype(np.float32))
+    to_wall = cv2.getPerspectiveTransform(
+        (flat - 0.5).astype(np.float32), (outline - (left, top) - 0.5).astype(np.float32)
+    )
+    ink, board = (
+        cv2.warpPerspective(layer, to_wall, wall.shape[::-1]) for layer in (sign.ink, np.ones_like(sign.ink))
+    )
+    _paint(chance, wall, ink, board, sign.height / FINENESS)
+    return [cv2.perspectiveTransform(line[None], to_canvas)[0] for line in sign.lines]
+
+
+def _placed(chance: Chance, flat: Quad) -> Quad:
+    """A sign's corners as seen in a street: mostly upright but sloping, now and then turned as a whole."""
+    roll = chance.uniform(-0.7, 0.7) if chance.happens(0.1) else chance.gauss(0, 0.02)
+    slope = float(np.clip(chance.gauss(0, chance.choice((0.02, 0.1, 0.25))), -0.6, 0.6))
+    corners = (flat - flat.mean(axis=0)) / FINENESS
+    corners[:, 1] *= 1 + np.sign(corners[:, 0]) * np.clip(chance.gauss(0, 0.07), -0.2, 0.2)
+    centre = chance.uniform(0.03, 0.97) * SIZE, chance.uniform(0.03, 0.97) * SIZE
+    return corners @ _axes(float(np.clip(roll + slope, -0.8, 0.8)), roll).T + centre
+
+
+def _paint(chance: Chance, wall: Floats, ink: Floats, board: Floats, height: float) -> None:
+    if chance.happens(0.62):
+        shade = wall.mean() + chance.gauss(0, 30) if chance.happens(0.5) else chance.uniform(10, 245)
+        surface = np.clip(shade, 5, 250) + chance.noise(wall.shape, 40) * chance.scale(0.5, 10)
+        wall += board * chance.choice((1, 1, 1, chance.uniform(0.6, 1))) * (surface - wall)
+    behind, clutter = (
+        float(value[0, 0]) for value in cv2.meanStdDev(wall, mask=(board > 0.5).view(np.uint8))
+    )
+    # Small letters lose much of their contrast to blur, and any letters lose it to a busy wall.
+    least = min(14 + 190 / height + 1.8 * clutter, 120)
+    lighter = behind < least or (behind + least < 255 and chance.happens(0.55))
+    contrast = chance.scale(least, max(least, 255 - behind if lighter else behind)) * (1 if lighter else -1)
+    if height > 10 and chance.happens(0.2):
+        # Raised letters throw a shadow, and painted ones may have an outline.
+        shift = np.array([[1, 0, chance.gauss(0, 0.06) * height], [0, 1, chance.gauss(0.03, 0.05) * height]])
+        cast = chance.happens(0.7)
+        edge = cv2.warpAffine(ink, shift, ink.shape[::-1]) if cast else cv2.dilate(ink, np.ones((3, 3)))
+        wall += edge * (behind * chance.uniform(0.2, 0.7) - wall if cast else -contrast * chance.random())
+    uneven = chance.noise(wall.shape, height * chance.scale(0.2, 5)) * chance.scale(0.02, 0.25)
+    wall += ink * (behind + contrast * (1 + uneven) - wall)
+
+
+def _pole(chance: Chance, canvas: Floats) -> None:
+    """A thin pole, wire or twig in front of everything."""
+    ends = [(chance.randrange(SIZE), row) for row in (0, SIZE)]
+    if chance.happens(0.6):
+        ends[1] = ends[0][0] + chance.randint(-8, 8), SIZE
+    cv2.line(canvas, ends[0], ends[1], chance.uniform(10, 200), chance.randint(1, 3))
+
+
+def _photographed(chance: Chance, canvas: Floats) -> Pixels:
+    """Light, lens, sensor and JPEG act on real and drawn parts alike, which hides which is which."""
+    canvas = canvas * (1 + chance.noise(canvas.shape, 128) * chance.uniform(0, 0.15))
+    canvas = cv2.GaussianBlur(canvas, (5, 5), chance.scale(0.3, 1.1), sigmaY=chance.scale(0.3, 1.0))
+    if chance.happens(0.6):
+        canvas += chance.noise(canvas.shape, chance.uniform(1, 2.5)) * chance.scale(0.5, 6)
+    if chance.happens(0.35):
+        canvas += (canvas - cv2.GaussianBlur(canvas, (7, 7), chance.uniform(1, 2))) * chance.uniform(0.3, 1.5)
+    pixels = cv2.convertScaleAbs(cv2.max(canvas, 0))
+    if chance.happens(0.12):
+        pixels = 255 - pixels
+    gain = chance.scale(0.45, 1) if chance.happens(0.4) else chance.uniform(0.9, 1.25)
+    tones: Floats = np.linspace(0, 1, 256) ** chance.scale(0.75, 1.2) * 255 * gain
+    tones += chance.random() ** 3 * max(255 * (1 - gain), 0)
+    pixels = cv2.LUT(pixels, tones.clip(0, 255).astype(np.uint8))
+    if chance.happens(0.25):
+        return pixels
+    quality = round(chance.uniform(60 if gain < 0.7 else 35, 95))
+    _, jpeg = cv2.imencode(".jpg", pixels, (cv2.IMWRITE_JPEG_QUALITY, quality))
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE))

@@ -1,0 +1,113 @@
+"""Flat signs to hang in the training pictures: lettering on boards, and things that only resemble it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from streettext.core.camera import Floats
+from streettext.core.pixels.picture import Pixels
+from streettext.core.text.lines import Quad, quad_of
+
+from .chance import Chance
+from .lettering import Lettering, house_number, symbol
+
+
+@dataclass(frozen=True)
+class Sign:
+    ink: Floats  # 0…1
+    lines: list[Quad]
+    height: float  # of its first line
+
+
+def draw_sign(chance: Chance, height: float) -> Sign:
+    """Some rows of ink, the first `height` pixels high, with room round them for a board."""
+    (draw_rows,) = chance.choices((_text_rows, _number_rows, _decoy_rows), (66, 10, 24))
+    rows = draw_rows(chance, height)
+    side, gap = (round(height * chance.scale(*bounds)) + 1 for bounds in ((0.2, 2.0), (0.1, 0.9)))
+    top = rim = round(height * chance.scale(0.12, 1.2)) + 1
+    widest, alignment = max(ink.shape[1] for ink, _ in rows), chance.choice((0, 0.5, 0.5, chance.random()))
+    sheet = np.zeros((sum(len(ink) + gap for ink, _ in rows) - gap + 2 * rim, widest + 2 * side), np.float32)
+    lines = []
+    for ink, is_text in rows:
+        left = side + round((widest - ink.shape[1]) * alignment)
+        bottom, right = top + ink.shape[0], left + ink.shape[1]
+        sheet[top:bottom, left:right] = ink / np.float32(max(ink.max(), 1))
+        if is_text:
+            lines.append(quad_of(left, top, right, bottom))
+        if gap > 4 and chance.happens(0.1):
+            sheet[bottom + gap // 2 : bottom + gap // 2 + 1 + gap // 8] = 1
+        top = bottom + gap
+    if side > height and chance.happens(0.6):
+        size = round(min(side - 0.3 * height, len(sheet), 1.5 * height))
+        left, top = chance.choice((0, sheet.shape[1] - size)), (len(sheet) - size) // 2
+        sheet[top : top + size, left : left + size] = cv2.resize(symbol(chance), (size, size)) / 255
+    if chance.happens(0.25):
+        inset = chance.randint(0, min(side, rim) // 2)
+        corner = sheet.shape[1] - 1 - inset, sheet.shape[0] - 1 - inset
+        cv2.rectangle(sheet, (inset, inset), corner, 1, max(1, min(side, rim) // 5))
+    return Sign(sheet, lines, height)
+
+
+_Rows = list[tuple[Pixels, bool]]  # each row's ink, and whether it is text
+
+
+def _text_rows(chance: Chance, height: float) -> _Rows:
+    (count,) = chance.choices((1, 2, 3, 5), (10, 5, 3, 1 if height < 30 else 0))
+    rows: _Rows = []
+    for row in range(count):
+        if row == 0 or chance.happens(0.35):
+            lettering = Lettering.pick(chance)
+            squeeze = chance.scale(0.42, 0.9) if chance.happens(0.4) else chance.uniform(0.85, 1.25)
+            size = height * (chance.scale(0.5, 1.3) if row else 1)
+            weight = chance.choice((1, 1, 1, 1, 2, 3, 4))
+        ink = _restyled(chance, lettering.write(lettering.phrase(chance)), weight)
+        rows.append((_resized(ink, size * chance.uniform(0.92, 1.08), squeeze), True))
+    return rows
+
+
+def _number_rows(chance: Chance, height: float) -> _Rows:
+    return [(_resized(house_number(chance), height, chance.uniform(0.6, 1.2)), True)]
+
+
+def _decoy_rows(chance: Chance, height: float) -> _Rows:
+    """A blank board, a pictogram, or the rows of like shapes that windows, railings and ornaments make."""
+    (kind,) = chance.choices(("blank", "symbol", "repeats"), (3, 2, 5))
+    if kind == "blank":
+        return [(np.zeros((round(height), round(height * chance.scale(1, 8))), np.uint8), False)]
+    if kind == "symbol":
+        return [(_resized(symbol(chance), height * chance.uniform(1, 2), 1), False)]
+    shape = _resized(symbol(chance), 32, 1) if chance.happens(0.25) else _pane(chance)
+    gap = round(chance.scale(2, 30))
+    row = np.tile(np.pad(shape, ((0, 0), (0, gap))), chance.randint(4, 14))
+    return [(_resized(row, height, chance.uniform(0.5, 1.2)), False)] * chance.choice((1, 1, 2, 3))
+
+
+def _pane(chance: Chance) -> Pixels:
+    pane = np.full((32, round(chance.scale(2, 32))), 255, np.uint8)
+    if pane.shape[1] > 12 and chance.happens(0.7):
+        bar = chance.randint(1, 4)
+        pane[bar:-bar, bar:-bar] = chance.choice((0, 0, 100))
+        for axis in (pane, pane.T):
+            if chance.happens(0.6):
+                axis[len(axis) // chance.choice((2, 3)) :][:bar] = 255
+    return pane
+
+
+def _restyled(chance: Chance, ink: Pixels, weight: int) -> Pixels:
+    """Bolder, and now and then hollow or made of lamps."""
+    if weight > 1:
+        ink = cv2.dilate(np.pad(ink, (0, weight - 1)), np.ones((weight, weight)), anchor=(weight - 1,) * 2)
+    if chance.happens(0.03):
+        return cv2.morphologyEx(np.pad(ink, 1), cv2.MORPH_GRADIENT, np.ones((3, 3)))
+    if chance.happens(0.02):
+        ink = ink.copy()
+        ink[::4] = ink[:, ::4] = 0
+    return ink
+
+
+def _resized(ink: Pixels, height: float, squeeze: float) -> Pixels:
+    size = max(2, round(ink.shape[1] * squeeze * height / len(ink))), max(2, round(height))
+    return cv2.resize(
+        ink, size, interpolation=cv2.INTER_AREA if height < 0.6 * len(ink) else cv2.INTER_LINEAR
+    )
