@@ -9,7 +9,11 @@ from numpy.typing import NDArray
 from ..errors import StreetTextError
 
 # Best first. Which of them exist depends on the build of onnxruntime that is installed.
-GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
+GPU_PROVIDERS: dict[str, dict[str, str]] = {
+    # By default cuDNN times all its algorithms for each new input size, and ours are all new.
+    "CUDAExecutionProvider": {"cudnn_conv_algo_search": "HEURISTIC"},
+    "DmlExecutionProvider": {},
+}
 _ERRORS_ONLY = 3
 
 # A pool of processes fills the cores better than threads do.
@@ -37,7 +41,7 @@ class Network:
         options.enable_mem_pattern = False
         # Several networks take turns: the idle ones' threads must sleep.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        providers = [*gpu_providers(), "CPUExecutionProvider"]
+        providers = [*((name, GPU_PROVIDERS[name]) for name in gpu_providers()), "CPUExecutionProvider"]
         try:
             self._session = onnxruntime.InferenceSession(model, options, providers)
         except Exception as error:  # onnxruntime's errors share no narrower base
@@ -47,6 +51,10 @@ class Network:
     @property
     def metadata(self) -> dict[str, str]:
         return self._session.get_modelmeta().custom_metadata_map
+
+    @property
+    def is_on_gpu(self) -> bool:
+        return self._session.get_providers()[0] in GPU_PROVIDERS
 
     def __call__(self, batch: NDArray[Any]) -> NDArray[Any]:
         return self._session.run(None, {self._input: batch})[0]

@@ -1,0 +1,1 @@
+"""PP-OCR's reader and detector, run only where the scout points."""
