@@ -1,8 +1,114 @@
-"""Placing signs, and working with them."""
+"""Placing signs, and reviewing them."""
 
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..capture import Position
+from ..errors import UsageError
+from ..options.signs import VERDICTS
 from ..progress import OnProgress
-from ..survey.file import Survey
+from ..signs.settings import store_settings
+from ..signs.verdicts import forget_review, record_review, sign_row
+from ..survey.file import PathLike, Survey, write_survey
+
+
+@dataclass(frozen=True)
+class Placed:
+    signs: int
+    on_walls: int
+    unplaced: int
+
+    def __str__(self) -> str:
+        return f"Signs: {self.signs:,} ({self.on_walls:,} landed on walls, {self.unplaced:,} unplaced)."
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    sign: int | None  # None if only its review had kept it
+    text: str | None
+    review: str | None
+
+    def __str__(self) -> str:
+        if self.sign is None:
+            return "The sign is gone with its review, since no capture shows it."
+        return f"Sign {self.sign}, {self.text}: {self.review or 'not reviewed'}."
 
 
 def update_signs(survey: Survey, progress: OnProgress | None = None) -> None:
     """Place the signs around every capture that has changed."""
+    if survey.connection.execute("SELECT 1 FROM changes").fetchone():
+        from ..signs.update import place_changed
+
+        place_changed(survey, progress)
+
+
+def place(
+    survey: PathLike,
+    *,
+    buildings: PathLike | None = None,
+    forget_buildings: bool = False,
+    position_error: float | None = None,
+    heading_error: float | None = None,
+    camera_height: float | None = None,
+    progress: OnProgress | None = None,
+) -> Placed:
+    """Place all the signs again. The survey keeps the buildings and settings for later runs."""
+    from ..signs import buildings as outlines
+
+    with write_survey(survey) as opened:
+        execute = opened.connection.execute
+        with opened.transaction():
+            store_settings(
+                opened,
+                position_error=position_error,
+                heading_error=heading_error,
+                camera_height=camera_height,
+            )
+            if forget_buildings:
+                outlines.forget_buildings(opened)
+            if buildings:
+                outlines.store_buildings(opened, Path(buildings))
+            execute(
+                "INSERT INTO changes SELECT fid, longitude, latitude FROM captures WHERE word_count NOT NULL"
+            )
+        update_signs(opened, progress)
+        counts = dict(execute("SELECT placed_by, count(*) FROM signs GROUP BY placed_by"))
+    return Placed(sum(counts.values()), counts.get("wall", 0), counts.get(None, 0))
+
+
+def review(
+    survey: PathLike,
+    sign: int,
+    *,
+    verdict: str | None = None,
+    text: str | None = None,
+    longitude: float | None = None,
+    latitude: float | None = None,
+) -> Reviewed:
+    """Accept, reject or reset a sign; or correct its text; or move it."""
+    position = _position(longitude, latitude)
+    if verdict not in (None, *VERDICTS) or not (verdict or text or position):
+        raise UsageError(f"Give a verdict ({', '.join(VERDICTS)}), a text or a position.")
+    if text is not None and not (text := " ".join(text.split())):
+        raise UsageError("The text is empty. To remove the sign, reject it.")
+    with write_survey(survey) as opened:
+        with opened.transaction():
+            sign_row(opened, sign)
+            if verdict == "reset":
+                forget_review(opened, sign)
+            else:
+                record_review(opened, sign, verdict == "reject", text, position)
+        if verdict == "reset":
+            update_signs(opened)
+        row = opened.connection.execute(
+            "SELECT fid, text, review FROM signs WHERE fid = ?", (sign,)
+        ).fetchone()
+    return Reviewed(*row or (None, None, None))
+
+
+def _position(longitude: float | None, latitude: float | None) -> Position | None:
+    if longitude is None and latitude is None:
+        return None
+    if longitude is None or latitude is None or not (abs(longitude) <= 180 and abs(latitude) <= 90):
+        raise UsageError("A move needs both a longitude (−180…180) and a latitude (−90…90).")
+    return Position(longitude, latitude)

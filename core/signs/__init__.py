@@ -1,0 +1,4 @@
+"""Words to signs: one point for each physical piece of text, and the work that people do with them.
+
+`placing` is the algorithm, on arrays. `update` runs it on the parts of a survey that have changed.
+"""

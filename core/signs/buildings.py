@@ -1,0 +1,45 @@
+"""The outlines that a survey keeps, so that later runs land signs on the same walls."""
+
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from ..camera import Floats
+from ..errors import UsageError
+from ..survey.file import Survey
+from .ground import Ground
+from .walls import FARTHEST_WALL
+
+
+def store_buildings(survey: Survey, path: Path) -> None:
+    """In place of any earlier ones."""
+    from .layers import read_layer  # GDAL is slow to load.
+
+    parts = shapely.get_parts(read_layer(path)[0])
+    lines = parts[shapely.get_type_id(parts) == shapely.GeometryType.LINESTRING]
+    outlines = np.r_[shapely.get_rings(parts), lines]
+    if not len(outlines):
+        raise UsageError(f"{path} holds no polygons or lines to use as walls.")
+    forget_buildings(survey)
+    rows = zip(*shapely.bounds(outlines).T.tolist(), shapely.to_wkb(outlines), strict=True)
+    survey.connection.executemany("INSERT INTO buildings VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def forget_buildings(survey: Survey) -> None:
+    survey.connection.execute("DELETE FROM buildings")
+
+
+def walls_around(survey: Survey, cameras: Floats, ground: Ground) -> Floats:
+    """The two ends (n, 2, 2) of each wall that these cameras may see, all in metres."""
+    west, south = ground.to_degrees(cameras.min(axis=0) - FARTHEST_WALL)
+    east, north = ground.to_degrees(cameras.max(axis=0) + FARTHEST_WALL)
+    if west > east:  # across the 180th meridian
+        west, east = -180, 180
+    rows = survey.connection.execute(
+        "SELECT outline FROM buildings WHERE south <= ? AND north >= ? AND west <= ? AND east >= ?",
+        (north, south, east, west),
+    )
+    corners, outline = shapely.get_coordinates(shapely.from_wkb([row[0] for row in rows]), return_index=True)
+    corners = ground.to_metres(corners)
+    return np.stack([corners[:-1], corners[1:]], axis=1)[np.diff(outline) == 0]

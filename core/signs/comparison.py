@@ -1,0 +1,124 @@
+"""What has changed between two surveys, or between two periods of one."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+import shapely
+
+from ..errors import UsageError
+from ..survey.file import Survey
+from .coverage import Coverage, FlatMap
+from .grouping import Mask
+from .inventory import Row, list_signs
+from .names import agreement, is_name
+from .pairing import Pair, one_to_one, pairs_within
+
+CHANGES = ("appeared", "gone", "changed", "unchanged", "not photographed again", "not photographed before")
+COLUMNS = ("change", "before", "after", "longitude", "latitude", "placed_by", "error_m", "last_seen", "link")
+# Beyond their own errors, two surveys may disagree by this much on where a sign of the same name is,
+DRIFT_METRES = 8.0
+# and a sign of another name has taken its place if it is this close, along the wall and up it.
+SAME_BOARD_METRES, SAME_HEIGHT_METRES = 1.5, 1.0
+
+
+@dataclass(frozen=True)
+class Period:
+    signs: list[Row]
+    coverage: Coverage
+
+
+def compare_surveys(earlier: Survey, later: Survey) -> list[Row]:
+    flat = FlatMap(earlier)
+    before, after = (Period(list(list_signs(each)), Coverage(each, flat)) for each in (earlier, later))
+    return _compare(before, after, flat)
+
+
+def compare_periods(survey: Survey, since: date) -> list[Row]:
+    flat = FlatMap(survey)
+    coverages = Coverage(survey, flat, before=since), Coverage(survey, flat, since=since)
+    if not all(coverages):
+        raise UsageError(f"{survey.path.name} needs captures, read, from both before and since {since}.")
+    readings: dict[int, dict[bool, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for sign_id, is_later, text in survey.connection.execute(
+        """SELECT sign_id, taken_at >= ?, group_concat(text, ' ')
+           FROM (SELECT sign_id, capture_id, text FROM words WHERE sign_id NOT NULL ORDER BY fid)
+           JOIN captures ON fid = capture_id WHERE taken_at NOT NULL GROUP BY sign_id, capture_id""",
+        (since.isoformat(),),
+    ):
+        readings[sign_id][is_later].append(text)
+
+    before, after = (Period([], coverage) for coverage in coverages)
+    for sign in list_signs(survey):
+        texts = {is_later: _commonest(texts) for is_later, texts in readings[sign["sign_id"]].items()}
+        # An old and a new name that share a word make one sign, and only its readings tell them apart.
+        is_renamed = len(texts) == 2 and not agreement(*texts.values())
+        for is_later, text in texts.items():
+            (after if is_later else before).signs.append(sign | {"text": text} if is_renamed else sign)
+    return _compare(before, after, flat)
+
+
+def _commonest(texts: list[str]) -> str:
+    return max(sorted(set(texts)), key=lambda text: texts.count(text) * len(text))
+
+
+def _compare(before: Period, after: Period, flat: FlatMap) -> list[Row]:
+    old, new = flat.signs(before.signs), flat.signs(after.signs)
+    reach = np.array([DRIFT_METRES + (sign["error_m"] or 0) for sign in before.signs])
+    near = pairs_within(old, new, reach)
+    alike = [
+        pair for pair in near if agreement(before.signs[pair.first]["text"], after.signs[pair.second]["text"])
+    ]
+    # One survey may make two signs of what the other makes one, so these need not pair off.
+    kept = {pair.first: pair for pair in reversed(alike)}
+    known = {pair.second for pair in alike}
+    replaced = one_to_one(
+        pair
+        for pair in near
+        if pair.first not in kept and pair.second not in known and _is_same_board(pair, before, after)
+    )
+    known |= {pair.second for pair in replaced.values()}
+
+    rows = []
+    seen_again, seen_before = (
+        _in_view(before.signs, after.coverage, flat),
+        _in_view(after.signs, before.coverage, flat),
+    )
+    for number, sign in enumerate(before.signs):
+        if pair := kept.get(number) or replaced.get(number):
+            rows.append(_row("unchanged" if number in kept else "changed", sign, after.signs[pair.second]))
+        else:
+            rows.append(_row("gone" if seen_again[number] else "not photographed again", sign, None))
+    for number, sign in enumerate(after.signs):
+        if number not in known:
+            rows.append(_row("appeared" if seen_before[number] else "not photographed before", None, sign))
+    return sorted(rows, key=lambda row: CHANGES.index(row["change"]))
+
+
+def _is_same_board(pair: Pair, before: Period, after: Period) -> bool:
+    old, new = before.signs[pair.first], after.signs[pair.second]
+    if old["error_m"] is None or new["error_m"] is None or is_name(old["text"]) != is_name(new["text"]):
+        return False
+    rise = 0 if None in (old["height_m"], new["height_m"]) else abs(old["height_m"] - new["height_m"])
+    return (
+        pair.distance <= SAME_BOARD_METRES + np.hypot(old["error_m"], new["error_m"])
+        and rise <= SAME_HEIGHT_METRES
+    )
+
+
+def _in_view(signs: list[Row], coverage: Coverage, flat: FlatMap) -> Mask:
+    """An unplaced sign is taken to be a little way along its ray, and to face its camera."""
+    shapes = flat.signs(signs)
+    is_ray = shapely.get_num_points(shapes) > 0
+    shapes[is_ray] = shapely.line_interpolate_point(shapes[is_ray], 0.3, normalized=True)
+    facings = [sign["azimuth"] + 180 if sign["facing"] is None else sign["facing"] for sign in signs]
+    return coverage.sees(shapes, np.array(facings))
+
+
+def _row(change: str, old: Row | None, new: Row | None) -> Row:
+    return (new or old or {}) | {
+        "change": change,
+        "before": old and old["text"],
+        "after": new and new["text"],
+    }

@@ -1,0 +1,60 @@
+"""Reads the vector layers that users give, and writes those that they get."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyogrio.errors
+import pyogrio.raw
+import shapely
+from numpy.typing import NDArray
+from pyproj import Transformer
+
+from ..errors import UsageError
+from ..output import replacing
+from ..spreadsheet import write_csv
+from .inventory import Row
+
+Shapes = NDArray[Any]
+
+
+def read_layer(path: Path) -> tuple[Shapes, list[Row]]:
+    """Each feature's shape in WGS 84, or None, and its attributes."""
+    if not path.exists():
+        raise UsageError(f"There is no file {path}.")
+    try:
+        meta, _, geometry, columns = pyogrio.raw.read(path, force_2d=True, datetime_as_string=True)
+    except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError) as error:
+        raise UsageError(f"{path} can't be read as a vector layer: {error}") from error
+    if geometry is None or not meta["crs"]:
+        raise UsageError(f"{path} has no shapes in a known coordinate system. Save it with one.")
+    to_degrees = Transformer.from_crs(meta["crs"], "EPSG:4326", always_xy=True).transform
+    shapes = shapely.transform(shapely.from_wkb(geometry, on_invalid="ignore"), to_degrees, interleaved=False)
+    shapes[shapely.is_empty(shapes)] = None
+    if (np.abs(shapely.get_coordinates(shapes)) > (360, 90)).any():
+        raise UsageError(f"{path} has coordinates that lie outside its coordinate system, {meta['crs']}.")
+    values = [
+        [None if each != each else each for each in column.tolist()] for column in columns
+    ]  # NaN is NULL
+    rows = [dict(zip(meta["fields"], row, strict=True)) for _, *row in zip(shapes, *values, strict=True)]
+    return shapes, rows
+
+
+def write_layer(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
+    """Write points, at each row's `longitude` and `latitude`, as CSV or else as GeoJSON."""
+    if path.suffix.lower() == ".csv":
+        write_csv(path, columns, (map(row.get, columns) for row in rows))
+        return
+    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+        file.write('{"type": "FeatureCollection", "features": [')
+        for number, row in enumerate(rows):
+            point = {"type": "Point", "coordinates": [row["longitude"], row["latitude"]]}
+            feature = {
+                "type": "Feature",
+                "geometry": None if row["longitude"] is None else point,
+                "properties": {column: row.get(column) for column in columns},
+            }
+            file.write((",\n" if number else "\n") + json.dumps(feature, ensure_ascii=False, default=str))
+        file.write("\n]}\n")

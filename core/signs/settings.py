@@ -1,0 +1,30 @@
+"""What a survey assumes of its cameras."""
+
+from dataclasses import dataclass
+
+from ..errors import UsageError
+from ..survey.file import Survey
+
+_LIMITS = {"position_error": (0.01, 20), "heading_error": (0.05, 20), "camera_height": (0, 100)}
+
+
+@dataclass(frozen=True)
+class PlacingSettings:
+    position_error: float = 1.0  # metres: the standard deviation along each axis
+    heading_error: float = 1.0  # degrees
+    camera_height: float = 2.2
+
+
+def stored_settings(survey: Survey) -> PlacingSettings:
+    return PlacingSettings(**dict(survey.connection.execute("SELECT setting, value FROM placing")))
+
+
+def store_settings(survey: Survey, **values: float | None) -> None:
+    """None leaves a setting as it was."""
+    for name, value in values.items():
+        if value is None:
+            continue
+        lowest, highest = _LIMITS[name]
+        if not lowest <= value <= highest:
+            raise UsageError(f"The {name.replace('_', ' ')} must be between {lowest} and {highest}.")
+        survey.connection.execute("INSERT OR REPLACE INTO placing VALUES (?, ?)", (name, value))

@@ -1,0 +1,126 @@
+"""Brings the `signs` layer up to date, around the captures that have changed and nowhere else."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..camera import Floats
+from ..progress import OnProgress, Stage
+from ..survey.file import Survey
+from .buildings import walls_around
+from .ground import Ground
+from .grouping import Indices, best_of, numbered
+from .placing import NO_SIGN, Signs, place_signs
+from .region import Region, captures_around, existing, ids, load_region
+from .reviews import apply_reviews, drop_lost_reviews, find_reviewed
+from .settings import stored_settings
+
+# One transaction's worth: a few seconds of work, on ground that is as good as flat.
+MOST_CAPTURES, WIDEST_METRES = 5000, 6000.0
+
+_COLUMNS = """text, sightings, error_m, first_seen, last_seen, placed_by, height_m, facing, azimuth,
+              capture_id, line_id, longitude, latitude, geom"""
+_VALUES = "?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, point(?13, ?14)"
+_INSERT = f"INSERT INTO signs (fid, {_COLUMNS}) VALUES (?1, {_VALUES})"  # nosec B608
+_UPDATE = f"UPDATE signs SET ({_COLUMNS}) = ({_VALUES}) WHERE fid = ?1"  # nosec B608
+
+
+def place_changed(survey: Survey, progress: OnProgress | None = None) -> None:
+    execute = survey.connection.execute
+    (last,) = execute("SELECT max(rowid) FROM changes").fetchone()
+    rows = execute("SELECT rowid, * FROM changes WHERE longitude NOT NULL AND rowid <= ?", (last,)).fetchall()
+    changes = np.array([tuple(row) for row in rows], dtype=float).reshape(-1, 4)
+    waiting = set(changes[:, 1].astype(int).tolist())
+    stage = Stage("Placing signs", len(changes), progress)
+    for block in _blocks(changes[:, 2:], np.arange(len(changes))):
+        notes, changed = (set(column) for column in changes[block, :2].astype(int).T.tolist())
+        with survey.transaction():
+            waiting -= _place_block(survey, changes[block, 2:], changed, waiting)
+            execute("DELETE FROM changes WHERE rowid IN (SELECT value FROM json_each(?))", (ids(notes),))
+        stage.advance(len(block))
+    with survey.transaction():
+        execute("DELETE FROM changes WHERE longitude IS NULL")
+
+
+def _blocks(places: Floats, chosen: Indices) -> Iterator[Indices]:
+    """Halve the places, which are in degrees, until each part is small enough."""
+    if not len(chosen):
+        return
+    sides = np.ptp(places[chosen], axis=0) * Ground(*places[chosen].mean(axis=0)).metres_a_degree
+    if sides.max() == 0 or (len(chosen) <= MOST_CAPTURES and sides.max() <= WIDEST_METRES):
+        yield chosen
+        return
+    along = places[chosen, sides.argmax()]
+    is_first = along - along.min() < np.ptp(along) / 2
+    yield from _blocks(places, chosen[is_first])
+    yield from _blocks(places, chosen[~is_first])
+
+
+def _place_block(survey: Survey, places: Floats, changed: set[int], waiting: set[int]) -> set[int]:
+    """Returns the changed captures that it has dealt with."""
+    ground = Ground(*(places.min(axis=0) + places.max(axis=0)) / 2)
+    around = captures_around(survey, places, ground)
+    # A capture that has moved away is noted at its new place too.
+    changed = changed - existing(survey, "captures", changed - around)
+    # Captures that are still waiting will take in this block's edge when their turn comes.
+    region = load_region(survey, changed, around - waiting - changed, ground)
+    walls = walls_around(survey, ground.to_metres(places), ground)
+    signs = place_signs(region.sightings, stored_settings(survey), walls, region.was_travelling)
+
+    drop_lost_reviews(survey, changed)
+    reviewed = find_reviewed(survey, region, signs)
+    sign_ids = _choose_ids(survey, region, signs, {sign: old for _, old, sign in reviewed if old})
+    _store(survey, region, signs, sign_ids, ground)
+    now = {review: int(sign_ids[sign]) for review, _, sign in reviewed}
+    apply_reviews(survey, now, set(region.old_signs) - set(sign_ids.tolist()))
+    return changed
+
+
+def _choose_ids(survey: Survey, region: Region, signs: Signs, reviewed: dict[int, int]) -> Indices:
+    """A sign keeps the id that most of its words had, and with it any columns that users added."""
+    sign_ids = np.zeros(len(signs.text), dtype=np.int64)
+    known = np.flatnonzero((signs.of != NO_SIGN) & (region.old_sign_id > 0))
+    known = known[~np.isin(region.old_sign_id[known], list(reviewed.values()))]
+    pair = numbered(signs.of[known], region.old_sign_id[known])
+    heirs = known[best_of(numbered(region.old_sign_id[known]), np.bincount(pair)[pair])]
+    sign_ids[signs.of[heirs]] = region.old_sign_id[heirs]
+    sign_ids[list(reviewed)] = list(reviewed.values())
+    highest = survey.connection.execute(
+        "SELECT max(seq) FROM sqlite_sequence WHERE name = 'signs'"
+    ).fetchone()
+    sign_ids[sign_ids == 0] = (highest[0] or 0) + 1 + np.arange((sign_ids == 0).sum())
+    return sign_ids
+
+
+def _store(survey: Survey, region: Region, signs: Signs, sign_ids: Indices, ground: Ground) -> None:
+    times, moment = np.unique(region.taken_at.astype(str), return_inverse=True)
+    dated = np.flatnonzero((signs.of != NO_SIGN) & (region.taken_at != ""))
+    first_seen, last_seen = np.full((2, len(sign_ids)), None)
+    for seen, order in ((first_seen, -moment), (last_seen, moment)):
+        chosen = dated[best_of(signs.of[dated], order[dated])]
+        seen[signs.of[chosen]] = times[moment[chosen]].tolist()
+
+    longitude, latitude = ground.to_degrees(np.column_stack([signs.x, signs.y])).round(8).T
+    columns = [
+        *(
+            sign_ids,
+            np.array(signs.text, dtype=object),
+            signs.captures,
+            signs.error.round(1),
+            first_seen,
+            last_seen,
+        ),
+        *(signs.placed_by, signs.height.round(1), signs.facing.round() % 360, signs.azimuth.round(2) % 360),
+        *(region.capture_id[signs.best], region.sightings.line[signs.best], longitude, latitude),
+    ]
+    rows = list(zip(*(column.tolist() for column in columns), strict=True))  # SQLite stores NaN as NULL.
+    stored = existing(survey, "signs", region.old_signs)
+    survey.connection.executemany(_UPDATE, (row for row in rows if row[0] in stored))
+    survey.connection.executemany(_INSERT, (row for row in rows if row[0] not in stored))
+
+    new = np.r_[sign_ids, 0][signs.of]
+    moved = np.flatnonzero(new != region.old_sign_id)
+    survey.connection.executemany(
+        "UPDATE words SET sign_id = nullif(?, 0) WHERE fid = ?",
+        zip(new[moved].tolist(), region.word_id[moved].tolist(), strict=True),
+    )

@@ -1,0 +1,170 @@
+import csv
+import json
+from datetime import date, timedelta
+
+import pytest
+
+from streettext.core.errors import UsageError
+from streettext.core.operations.inventory import compare, export, match_register
+from streettext.core.operations.signs import review
+from streettext.core.signs.names import agreement
+from tools.made_up_survey import GROUND, START, Board
+
+
+def features(path):
+    return [feature["properties"] for feature in json.loads(path.read_text("utf-8"))["features"]]
+
+
+def write_register(path, entries):
+    points = [
+        {"type": "Point", "coordinates": GROUND.to_degrees(at).tolist()} if at else None for _, at in entries
+    ]
+    rows = [
+        {"type": "Feature", "geometry": point, "properties": {"name": name, "status": "trading"}}
+        for (name, _), point in zip(entries, points, strict=True)
+    ]
+    path.write_text(json.dumps({"type": "FeatureCollection", "features": rows}))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "agrees"),
+    [
+        ("Café Roma", "CAFE R0MA", True),
+        ("Café Roma", "ROMA", True),
+        ("Optic 2000", "Optic2000 opticians", True),
+        ("Corner Books Limited", "CORNER BOOKS new and old", True),
+        ("12", "12", True),
+        ("Café Roma", "CAFE PARIS", False),
+        ("Restaurant Roma", "RESTAURANT PARIS", False),
+        ("La Scala", "LA", False),
+        ("12", "112", False),
+        ("10113", "10115", False),
+        ("Studio 54", "54", False),
+        ("", "-", False),
+    ],
+)
+def test_names_agree(first, second, agrees):
+    assert (agreement(first, second) > 0, agreement(second, first) > 0) == (agrees, agrees)
+
+
+def test_a_register_gets_each_status(town, tmp_path):
+    boards = [
+        Board("BAKERY", 0, 8),
+        Board("PIZZA", 14, 8),
+        Board("HOTEL", 0, -7),
+        Board("14", 12, -7, 2, 0.2),
+    ]
+    town.drive(boards)
+    entries = [
+        ("The Bakery", (2, 12)),
+        ("Tailor", (14, 11)),
+        ("Books", (12, -10)),
+        ("Cycles", (300, 8)),
+        (None, None),
+    ]
+    register = write_register(tmp_path / "register.geojson", entries)
+    written = match_register(town.path, register, tmp_path / "result.geojson")
+    rows = features(written.output)
+    assert [(row["name"], row["status"], row["text"]) for row in rows] == [
+        ("The Bakery", "confirmed", "BAKERY"),
+        ("Tailor", "different name", "PIZZA"),
+        ("Books", "not seen", None),
+        ("Cycles", "never photographed", None),
+        (None, "never photographed", None),
+        (None, "not in register", "14"),
+        (None, "not in register", "HOTEL"),
+    ]
+    assert rows[0]["register_status"] == "trading"
+    with pytest.raises(UsageError, match="It has: name, status"):
+        match_register(town.path, register, written.output, register_field="title")
+    with pytest.raises(UsageError, match="would replace the register"):
+        match_register(town.path, register, register)
+
+
+def test_what_a_flat_photo_turned_away_from_was_never_photographed(town, tmp_path):
+    town.drive([Board("BAKERY", 20, 3)], [0])
+    town.change("UPDATE captures SET lens = ?", json.dumps({"kind": "pinhole", "field_of_view": 65}))
+    entries = [("Bakery", (21, 4)), ("Ahead", (15, -5)), ("Behind", (-10, 5))]
+    match_register(
+        town.path, write_register(tmp_path / "register.geojson", entries), tmp_path / "result.geojson"
+    )
+    statuses = [row["status"] for row in features(tmp_path / "result.geojson")]
+    assert statuses == ["confirmed", "not seen", "never photographed"]
+
+
+@pytest.mark.parametrize("in_one_survey", [True, False])
+def test_comparing_tells_gone_from_not_photographed_again(town, new_survey, tmp_path, in_one_survey):
+    town.drive(
+        [Board("BAKERY", 0, 8), Board("TAILOR", 7, 8), Board("BOOKS", 15, 8), Board("COFFEE ROMA", 3, -7)]
+    )
+    town.drive([Board("HOTEL", 205, 8)], [200, 203, 206], drive="side street")
+    later, start = town if in_one_survey else new_survey("later"), START + timedelta(days=365)
+    boards = [
+        Board("BAKERY", 0, 8),
+        Board("PIZZA", 7, 8),
+        Board("CYCLES", 14, -7),
+        Board("COFFEE PARIS", 3, -7),
+    ]
+    later.drive(boards, drive="again", start=start)
+    later.drive([Board("MUSIC", 405, 8)], [400, 403, 406], drive="new street", start=start)
+    other = {"since": date(2027, 1, 1)} if in_one_survey else {"later": later.path}
+    rows = features(compare(town.path, tmp_path / "changes.geojson", **other).output)
+    assert {(row["change"], row["before"], row["after"]) for row in rows} == {
+        ("appeared", None, "CYCLES"),
+        ("gone", "BOOKS", None),
+        ("changed", "TAILOR", "PIZZA"),
+        ("changed", "COFFEE ROMA", "COFFEE PARIS"),
+        ("unchanged", "BAKERY", "BAKERY"),
+        ("not photographed again", "HOTEL", None),
+        ("not photographed before", None, "MUSIC"),
+    }
+
+
+def test_a_survey_with_no_signs_can_be_matched_and_compared(town, new_survey, tmp_path):
+    town.drive([Board("BAKERY", 5, 8)])
+    bare = new_survey("bare")
+    bare.drive([Board("IIII", 5, 8)])
+    review(bare.path, 1, verdict="reject")
+    output = tmp_path / "result.csv"
+    assert compare(town.path, output, later=bare.path).counts["gone"] == 1
+    assert compare(bare.path, output, later=town.path).counts["appeared"] == 1
+    register = write_register(tmp_path / "register.geojson", [("Bakery", (5, 8))])
+    assert match_register(bare.path, register, output).counts["not seen"] == 1
+    with pytest.raises(UsageError, match="both before and since"):
+        compare(town.path, output, since=date(2020, 1, 1))
+
+
+def test_exports_credit_their_source_and_keep_text_inert(town, tmp_path):
+    town.drive([Board("=SUM(A1)", 0, 8), Board("<script>", 8, 8), Board("IIII", 8, -7)])
+    review(town.path, town.signs["IIII"]["fid"], verdict="reject")
+    town.change("INSERT INTO crops SELECT id, x'ffd8ff' FROM lines")
+    town.change("UPDATE captures SET licence = 'CC-BY-SA-4.0'")
+    for extension in ("geojson", "csv", "html"):
+        assert export(town.path, tmp_path / f"signs.{extension}").counts == {"signs": 2}
+
+    row = features(tmp_path / "signs.geojson")[0]
+    assert (row["text"], row["licence"], row["last_seen"][:10]) == ("<script>", "CC-BY-SA-4.0", "2026-06-01")
+    assert row["link"].startswith(f"{(tmp_path / row['image']).as_uri()}#xywh=")
+    table = csv.DictReader((tmp_path / "signs.csv").read_text("utf-8-sig").splitlines())
+    assert [row["text"] for row in table] == ["<script>", "'=SUM(A1)"]
+    page = (tmp_path / "signs.html").read_text("utf-8")
+    assert "<script>" not in page and "&lt;script&gt;" in page
+    assert page.count('src="data:image/jpeg;base64,/9j/"') == page.count("src=") == 2
+    assert export(town.path, tmp_path / "signs.csv", reviewed_only=True).counts == {"signs": 0}
+    with pytest.raises(UsageError, match="must end in"):
+        export(town.path, town.path)
+
+
+@pytest.mark.parametrize(
+    ("service", "view"), [("panoramax", "&xyz=45.0/6.6/70"), ("mapillary", "&x=0.3750&y=0.4636&zoom=2")]
+)
+def test_a_service_s_link_turns_to_the_sign(town, tmp_path, service, view):
+    town.drive([Board("BAKERY", 8, 8)], [0])
+    town.change("UPDATE captures SET service = ?, link = 'https://example.org/?pic=1'", service)
+    (row,) = features(export(town.path, tmp_path / "signs.geojson").output)
+    assert (row["link"], row["source"], row["placed_by"]) == (
+        f"https://example.org/?pic=1{view}",
+        service,
+        "unplaced",
+    )
