@@ -1,0 +1,1 @@
+"""Training the `snooper` engine, and repeating its paper's experiments."""
