@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,7 +28,7 @@ def downloaded(picture: ServicePicture) -> bytes:
         # Whoever wants a picture that is on its way waits for it. Sharing 256 locks bounds their number.
         with FileLock(folder / "locks" / path.name[:2]):
             with suppress(FileNotFoundError):
-                os.utime(path)
+                _mark_used(path)
                 return path.read_bytes()
             data = service_module(picture.service).download(picture)
             # A Wi-Fi login page must not be kept in the picture's place.
@@ -35,13 +36,18 @@ def downloaded(picture: ServicePicture) -> bytes:
             partial = path.with_suffix(".part")
             partial.write_bytes(data)
             with suppress(FileNotFoundError):  # another process trimmed it already
-                partial.replace(path)
+                _mark_used(partial.replace(path))
         _trim(folder)
     except StreetTextError as error:
         raise ImageError(f"The picture can't be downloaded. {error}") from error
     except OSError as error:
         raise ImageError(f"The picture can't be kept in {folder}: {error.strerror}.") from error
     return data
+
+
+def _mark_used(path: Path) -> None:
+    # The file system's own clock is too coarse to order pictures that come close together.
+    os.utime(path, ns=(time.time_ns(),) * 2)
 
 
 def _trim(folder: Path) -> None:

@@ -34,21 +34,40 @@ def walk(root: Path, depth: int = ANY_DEPTH) -> Iterator[tuple[Path, list[str]] 
         if (real := folder.resolve()) in seen:
             continue
         seen.add(real)
-        names: list[str] = []
-        folders: list[str] = []
         try:
-            with os.scandir(folder) as entries:
-                for entry in entries:
-                    (folders if entry.is_dir() else names).append(entry.name)
+            names, folders, garbled = _listing(folder)
         except OSError as error:
             yield LeftOut(str(folder), f"The folder can't be read: {error.strerror}.", failed=True)
             continue
+        for name in garbled:
+            yield LeftOut(str(folder / name), "Its name is not valid Unicode: rename it.", failed=True)
         yield folder, sorted(names, key=counting_order)
         for name in sorted(folders, key=counting_order, reverse=True):
             if name.startswith(".") or name in _SYSTEM_FOLDERS:
                 yield LeftOut(str(folder / name), "A hidden or system folder.")
             elif levels:
                 waiting.append((folder / name, levels - 1))
+
+
+def _listing(folder: Path) -> tuple[list[str], list[str], list[str]]:
+    """The names of files, of folders, and those that can't be stored as text."""
+    names: list[str] = []
+    folders: list[str] = []
+    garbled = []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if (shown := entry.name.encode(errors="replace").decode()) != entry.name:
+                garbled.append(shown)
+                continue
+            # is_dir() raises for a link that leads to itself.
+            is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()  # noqa: PTH112
+            (folders if is_folder else names).append(entry.name)
+    return names, folders, garbled
+
+
+def absolute(path: str | Path) -> Path:
+    """Not resolved, since the target of a link to a file may have another name and folder."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def is_image(name: str) -> bool:

@@ -8,7 +8,7 @@ from types import ModuleType
 from ..capture import Capture, LeftOut
 from ..errors import UsageError
 from ..options.sources import SERVICES, TABLE_SUFFIXES, VIDEO_SUFFIXES, SourceSettings
-from .files import is_image
+from .files import absolute, is_image
 from .selection import Selection
 from .sequences import in_sequences
 from .shot import Shot
@@ -28,7 +28,7 @@ def find_captures(source: str, settings: SourceSettings) -> Iterator[Capture | L
     if source in SERVICES:
         found = service_module(source).find(source, settings)
     else:
-        path = Path(source).resolve()
+        path = absolute(source)
         if not (source and path.exists()):
             raise UsageError(f"There is no file or folder {source}.")
         found = import_module(f".{_module_for(path, settings)}", __package__).find(path, settings)

@@ -7,7 +7,7 @@ from ..capture import Capture, ImageFile, LeftOut
 from ..errors import ImageError
 from ..options.sources import VIDEO_SUFFIXES, SourceSettings
 from .clock import Clock
-from .files import fingerprint_of, is_image, opened, walk
+from .files import absolute, fingerprint_of, is_image, opened, walk
 from .geotags import apply_tags
 from .header import read_header
 from .headings import settle_headings
@@ -18,7 +18,7 @@ from .shot import Shot
 
 def capture_of(path: Path) -> Capture:
     """One image on its own. Raises ImageError."""
-    shot = shot_of(path.absolute(), Clock(SourceSettings()))
+    shot = shot_of(absolute(path), Clock(SourceSettings()))
     settle_headings([shot])
     return shot.capture()
 

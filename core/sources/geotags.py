@@ -28,8 +28,7 @@ def apply_tags(shot: Shot, header: Header, clock: Clock) -> None:
     shot.roll = header.number("PoseRollDegrees") or 0.0
     _apply_heading(shot, header)
     if author := header.text("Artist"):
-        # EXIF promises ASCII, so Pillow decodes as Latin-1; writers use UTF-8.
-        shot.credit = Credit(author.encode("latin-1", "replace").decode("utf-8", "replace"))
+        shot.credit = Credit(author)
 
 
 def _position(header: Header) -> Position:

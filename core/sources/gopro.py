@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from av.container import InputContainer
+from av.stream import Discard
 
 from .ground import position_at
 from .track import Fix
@@ -28,13 +29,18 @@ def embedded_gps(video: InputContainer) -> tuple[list[Fix], list[Tick]]:
     streams = [
         stream for stream in video.streams.data if "GoPro MET" in stream.metadata.get("handler_name", "")
     ]
-    for packet in video.demux(streams[0]) if streams else ():
+    if not streams:
+        return fixes, ticks
+    # Otherwise FFmpeg would read all the pictures too, only to drop them.
+    for stream in video.streams:
+        stream.discard = Discard.default if stream is streams[0] else Discard.all
+    for packet in video.demux(streams[0]):
         if packet.pts is None or not packet.duration:
             continue
         start, length = float(packet.pts * packet.time_base), float(packet.duration * packet.time_base)
         # A damaged packet leaves a second's gap, which the track bridges.
         with suppress(struct.error, KeyError, ValueError, ZeroDivisionError):
-            for share, longitude, latitude, time in _samples(bytes(packet)):
+            for share, longitude, latitude, time in samples_in(bytes(packet)):
                 if position := position_at(longitude, latitude):
                     fixes.append(Fix(start + share * length, position))
                     if time:
@@ -42,7 +48,7 @@ def embedded_gps(video: InputContainer) -> tuple[list[Fix], list[Tick]]:
     return fixes, ticks
 
 
-def _samples(payload: bytes) -> Iterator[tuple[float, float, float, float | None]]:
+def samples_in(payload: bytes) -> Iterator[tuple[float, float, float, float | None]]:
     """Each good sample's place within the packet (0–1), longitude, latitude and Unix time."""
     streams = [
         dict(_entries(stream))

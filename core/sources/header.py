@@ -1,5 +1,6 @@
 """An image file's size and raw tags, read without decoding its pixels."""
 
+import io
 import os
 import re
 import struct
@@ -10,9 +11,10 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 import pi_heif
-from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
+from PIL import Image, PngImagePlugin, UnidentifiedImageError
 
 from ..errors import ImageError
+from .exif import exif_tags
 
 pi_heif.register_heif_opener()
 # Nothing is decoded here, and the decoder has a limit of its own, with a clearer message.
@@ -23,7 +25,8 @@ warnings.filterwarnings("ignore", module=r"PIL\.(Tiff|Jpeg)ImagePlugin")
 # Pillow knows many more, some of which run outside programs.
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "HEIF", "AVIF", "BMP", "GIF")
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, struct.error)
-_SIDEWAYS = (5, 6, 7, 8)
+_SIDEWAYS = ("5", "6", "7", "8")
+_EXIF_MARK = b"Exif\0\0"
 # A property as an attribute or as an element. An XML parser would refuse the broken packets of some cameras.
 _XMP_PROPERTY = re.compile(r"""[<\s][\w-]+:(\w+)\s*(?:=\s*["']|>)\s*([^<"'\s][^<"']*)""")
 
@@ -37,8 +40,7 @@ class Header:
     tags: Mapping[str, Any]
 
     def text(self, name: str) -> str:
-        value = self.tags.get(name, "")
-        return (value.decode("latin-1") if isinstance(value, bytes) else str(value)).strip("\0 \r\n\t")
+        return str(self.tags.get(name, "")).strip()
 
     def number(self, name: str) -> float | None:
         """None if the tag is absent, empty or divided by zero."""
@@ -61,10 +63,10 @@ def read_header(file: BinaryIO) -> Header:
         with Image.open(file, formats=FORMATS) as image:
             if image.format == "PNG":
                 image.info.update(_png_trailer(file))
-            tags = _xmp_tags(image) | _exif_tags(image)
+            tags = _xmp_tags(image) | exif_tags(file if image.format == "TIFF" else _exif_block(image))
             width, height = image.size
-            # Pillow gives a TIFF's upright size already.
-            if tags.get("Orientation") in _SIDEWAYS and image.format != "TIFF":
+            # TIFF and HEIF come with their upright size already.
+            if str(tags.get("Orientation")) in _SIDEWAYS and image.format not in ("TIFF", "HEIF"):
                 width, height = height, width
             return Header(width, height, tags)
     except UnidentifiedImageError:
@@ -73,18 +75,12 @@ def read_header(file: BinaryIO) -> Header:
         raise ImageError(f"The image is damaged ({error}).") from error
 
 
-def _exif_tags(image: Image.Image) -> dict[str, Any]:
-    tags: dict[str, Any] = {}
-    # Damaged tags leave the pixels readable, so keep those that came before the damage.
-    with suppress(*_DAMAGE):
-        # The base class's method, since PNG's own decodes the image to look behind it.
-        exif = Image.Image.getexif(image)
-        for tag in (ExifTags.Base.Orientation, ExifTags.Base.Model, ExifTags.Base.Artist):
-            if tag in exif:
-                tags[tag.name] = exif[tag]
-        for block, names in ((ExifTags.IFD.GPSInfo, ExifTags.GPSTAGS), (ExifTags.IFD.Exif, ExifTags.TAGS)):
-            tags.update((names[tag], value) for tag, value in exif.get_ifd(block).items() if tag in names)
-    return tags
+def _exif_block(image: Image.Image) -> BinaryIO:
+    block = image.info.get("exif")
+    if block is None and (text := image.info.get("Raw profile type exif")):
+        # ImageMagick's way in a PNG: three lines of preamble, then hexadecimal.
+        block = bytes.fromhex("".join(text.split("\n")[3:]))
+    return io.BytesIO(block.removeprefix(_EXIF_MARK) if isinstance(block, bytes) else b"")
 
 
 def _xmp_tags(image: Image.Image) -> dict[str, Any]:

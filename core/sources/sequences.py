@@ -15,7 +15,7 @@ from .shot import Shot
 _GAP_SECONDS = 60.0
 _GAP_METRES = 100.0
 # Bounds the shots held in memory.
-_LONGEST_RUN = 20_000
+_LONGEST_RUN = 10_000
 _FASTEST_METRES_PER_SECOND = 90.0
 
 

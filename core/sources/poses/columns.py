@@ -2,18 +2,20 @@
 
 import math
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from ...errors import UsageError
 from ...folding import fold
-from ...options.sources import IMAGE_SUFFIXES, SourceSettings
+from ...options.sources import SourceSettings
+from ..files import is_image
 from .numbers import number_in
 
 # Each role's titles as plain_title() spells them, the most telling first.
 _TITLES = {
-    "image": "panoramafilename imagepath photo filepath imagefilename imagefile imagename filename "
-    "photoname image file path picture panorama pano img foto bild datei dateiname fichier archivo imagen "
-    "frameindex imageid photoid pictureid panoramaid panoid name frame id",
+    "image": "panoramafilename imagepath photo sourcefile filepath imagefilename imagefile imagename "
+    "filename photoname image file path picture panorama pano img foto bild datei dateiname "
+    "fichier archivo imagen frameindex imageid photoid pictureid panoramaid panoid name frame id",
     "longitude": "longitude lon lng long xlong xlon longitud langengrad lange",
     "latitude": "latitude lat ylat latitud breitengrad breite",
     "x": "easting x east xcoord xcoordinate pointx projectedx rechtswert e",
@@ -39,8 +41,10 @@ _ALIASES = {
 _UNITS = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
 _AFFIXES = re.compile(r"^(?:origin|camera|gps|gnss)(?=.)|(?<=.)(?:degrees|deg|dd|wgs84|radians|rad|gon|utc)$")
 _METRES = re.compile(r"[_ ]m$")
-# File, GPS time, X, Y, Z, three angles and a rotation matrix.
-_LEICA_COLUMNS = 17
+# Leica Pegasus writes no titles, but the file, GPS time, X, Y, Z, three angles and a rotation matrix.
+# The angles' unit is unconfirmed, so only the position is used.
+_LEICA_POSITION = {"image": 0, "x": 2, "y": 3}
+_LEICA_MATRIX = slice(8, 17)
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ class Layout:
 
 def plain_title(title: str) -> str:
     """Without units and the like: "Origin (Easting[m]" gives "easting"."""
-    return _AFFIXES.sub("", fold(_METRES.sub("", _UNITS.sub("", title))))
+    return _AFFIXES.sub("", fold(_METRES.sub("", _UNITS.sub("", unicodedata.normalize("NFKC", title)))))
 
 
 def layout_of(head: list[list[str]], settings: SourceSettings) -> Layout | None:
@@ -79,9 +83,10 @@ def layout_of(head: list[list[str]], settings: SourceSettings) -> Layout | None:
     for skipped, row in enumerate(head):
         numbered = {role: int(name) - 1 for role, name in by_hand.items() if name.isdecimal()}
         if len(numbered) == len(by_hand):
-            untitled = (_leica(row) or {}) | numbered
-            if _is_data(row, untitled):
-                return Layout(skipped, previous, untitled)
+            if _is_leica(row):
+                return Layout(skipped, previous, _LEICA_POSITION | numbered)
+            if _is_data(row, numbered):
+                return Layout(skipped, previous, numbered)
         columns = _by_titles(row, by_hand, settings.crs is not None)
         if columns and all(math.isnan(number_in(row[columns[axis]])) for axis in "xy"):
             return Layout(skipped + 1, row, columns)
@@ -103,13 +108,11 @@ def _assignments(text: str) -> dict[str, str]:
     return by_hand
 
 
-def _leica(row: list[str]) -> dict[str, int] | None:
-    """Leica Pegasus writes no titles. Its angles' unit and order are unconfirmed, so they go unused."""
-    if len(row) >= _LEICA_COLUMNS and row[0].strip().lower().endswith(IMAGE_SUFFIXES):
-        values = [number_in(cell) for cell in row[1:_LEICA_COLUMNS]]
-        if not any(map(math.isnan, values)) and all(abs(value) < 1.001 for value in values[-9:]):
-            return {"image": 0, "x": 2, "y": 3}
-    return None
+def _is_leica(row: list[str]) -> bool:
+    matrix = row[_LEICA_MATRIX]
+    return (
+        len(matrix) == 9 and is_image(row[0].strip()) and all(abs(number_in(cell)) < 1.001 for cell in matrix)
+    )
 
 
 def _is_data(row: list[str], columns: dict[str, int]) -> bool:

@@ -16,7 +16,8 @@ class Images:
         self._table_folder = table_folder
         self._walked = list(walk(root, depth))
         self._by_stem: dict[str, tuple[str, ...]] = {}
-        self._taken: set[str] = set()
+        # Not a set, which the garbage collector would walk again and again.
+        self._taken: dict[str, None] = {}
         for found in self._walked:
             if not isinstance(found, LeftOut):
                 start = _start_of(found[0])
@@ -45,7 +46,7 @@ class Images:
     def take(self, path: str) -> bool:
         """False if an earlier row took this file."""
         is_new = path not in self._taken
-        self._taken.add(path)
+        self._taken[path] = None
         return is_new
 
     def untaken(self) -> Iterator[tuple[Path, list[str]] | LeftOut]:

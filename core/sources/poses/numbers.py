@@ -3,7 +3,9 @@
 import math
 import re
 
-_SIGNS = str.maketrans({"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\u2009": " "})
+# Typographic signs and spaces, and the full-width forms of East Asian keyboards.
+_PLAIN = str.maketrans("−–\xa0\u202f\u2009＋－．，", "--   +-.,")
+_ACCOUNTANTS_MINUS = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-")
 # Digits in groups of three, with perhaps another mark before the decimals.
 _GROUPED = re.compile(r"([+-]?\d{1,3}([ ,.'’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _PART = r"(\d+(?:\.\d*)?)"
@@ -19,7 +21,9 @@ def number_in(cell: str) -> float:
     try:
         return float(cell)
     except ValueError:
-        text = cell.translate(_SIGNS).strip().removeprefix("'").removesuffix("m").rstrip()
+        text = cell.translate(_PLAIN).strip().removeprefix("'").removesuffix("m").rstrip()
+    if text.endswith((")", "-")) and (negative := _ACCOUNTANTS_MINUS.fullmatch(text)):
+        text = f"-{negative[1] or negative[2]}"
     try:
         return float(text.replace(",", "."))
     except ValueError:

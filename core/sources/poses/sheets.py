@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,6 +16,8 @@ Rows = Iterator[list[str]]
 # The ways to read one sheet, likeliest first. The right one is that in which columns are recognised.
 Sheet = list[Rows]
 
+# A table has too few words to tell more encodings apart.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # Commas and spaces come last, since they also stand inside numbers and titles.
 _DELIMITERS = "\t;|, "
 READING_ERRORS = (OSError, csv.Error, CalamineError)
@@ -25,15 +28,14 @@ def sheets_of(path: Path) -> list[Sheet]:
     suffix = path.suffix.lower()
     if suffix in SPREADSHEET_SUFFIXES:
         with CalamineWorkbook.from_path(path) as book:
-            sheets = [
-                book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
-            ]
+            named = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+            sheets = [sheet.to_python(skip_empty_area=False) for sheet in named]
         return [[(list(map(_text, row)) for row in sheet)] for sheet in sheets]
     if suffix in LAYER_SUFFIXES:
         return [[_point_layer(path)]]
-    text = charset_normalizer.from_path(path).best()
+    text = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=math.inf).best()
     if text is None:
-        raise UsageError(f"{path.name} is neither text nor a spreadsheet.")
+        raise UsageError(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
     data = text.output()
     return [[_delimited(data, delimiter) for delimiter in _DELIMITERS]]
 

@@ -10,7 +10,7 @@ from ...capture import ImageFile, LeftOut, Position
 from ...errors import ImageError, UsageError
 from ...options.sources import SourceSettings
 from ..clock import Clock
-from ..files import fingerprint_of, is_image, opened
+from ..files import absolute, fingerprint_of, is_image, opened
 from ..folder import find_among, shot_of
 from ..ground import distance, position_at
 from ..lenses import lens_across
@@ -33,7 +33,7 @@ def find(source: Path, settings: SourceSettings) -> Iterator[Shot | LeftOut]:
     in_folder = source.is_dir()
     if settings.poses and not in_folder:
         raise UsageError("A pose table (--poses) goes with a folder of images.")
-    path = Path(settings.poses or source).resolve()
+    path = absolute(settings.poses or source)
     tables = read_tables(path, settings)
     images = (
         Images(source, path.parent) if in_folder else Images(path.parent, path.parent, _DEPTH_BELOW_TABLE)

@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, islice
@@ -25,7 +25,8 @@ from .times import times_in
 _HEAD_ROWS = 100
 _NUMBERS = ("x", "y", "heading", "pitch", "roll", "field_of_view")
 _BLANKS = ("", "-", "na", "n/a", "#n/a", "nan", "null", "none")
-_ROWS_AT_ONCE = 10_000
+_SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
+_ROWS_AT_ONCE = 500
 
 
 class Row(NamedTuple):
@@ -48,9 +49,10 @@ class Row(NamedTuple):
 class PoseTable:
     layout: Layout
     left_out: list[LeftOut]
-    images: list[str]
+    # Tuples, which the garbage collector walks only once.
+    images: tuple[str, ...]
     lines: "array[int]"
-    times: list[datetime | None]
+    times: tuple[datetime | None, ...]
     doubts: dict[int, str]
     # A column for each of _NUMBERS, in degrees.
     numbers: Floats
@@ -101,40 +103,45 @@ class _Cells:
         self._left_out: list[LeftOut] = []
         self._images: list[str] = []
         self._lines = array("q")
-        self._numbers = array("d")
+        self._numbers = [np.empty((0, len(_NUMBERS)))]
         self._times: list[str] = []
         self._crs_names: set[str] = set()
         self._doubts: dict[int, str] = {}
 
     def gather(self, rows: Rows) -> None:
-        layout, columns = self._layout, self._layout.columns
-        width = max(len(layout.titles), max(columns.values()) + 1)
-        # Absent columns point at a blank cell, added to the end of each row.
-        image, crs, day, time = (columns.get(role, -1) for role in ("image", "crs", "date", "time"))
-        numbers = [(role, columns.get(role, -1)) for role in _NUMBERS]
-        for line, row in enumerate(rows, layout.skipped + 1):
-            if row == layout.titles or not "".join(row).strip() or row[0].startswith("#"):
-                continue
-            surplus = layout.titles and "".join(row[width:]).strip()
-            row += [""] * max(width + 1 - len(row), 1)
+        usable = self._usable(rows)
+        while some := list(islice(usable, _ROWS_AT_ONCE)):
+            # Rows may be longer than the titles, by blank cells.
+            columns = list(zip(*some, strict=False))
+            cells = dict.fromkeys((*_NUMBERS, "crs", "date", "time"), ("",) * len(some))
+            cells |= {role: columns[at] for role, at in self._layout.columns.items()}
+            self._numbers.append(np.column_stack([self._floats(role, cells[role]) for role in _NUMBERS]))
+            self._times += map(_joined, cells["date"], cells["time"])
+            self._crs_names.update(map(str.strip, cells["crs"]))
+            self._images += map(str.strip, cells["image"])
+
+    def _usable(self, rows: Rows) -> Rows:
+        titles, columns = self._layout.titles, self._layout.columns
+        width, image = max(len(titles), max(columns.values()) + 1), columns["image"]
+        for line, row in enumerate(rows, self._layout.skipped + 1):
+            if len(row) < width:
+                row += [""] * (width - len(row))
             name = row[image].strip()
-            if surplus:
+            if row == titles or not (name or "".join(row).strip()):
+                continue
+            if titles and len(row) > width and "".join(row[width:]).strip():
                 self._leave_out(line, "The row has more cells than the table has titles.", failed=True)
-            elif not name or "\n" in name or "\0" in name:
-                self._leave_out(line, "The row names no image.", failed=bool(name))
+            elif not name or name.lower() in _SUMMARIES:
+                self._leave_out(line, "The row names no image.", failed=False)
+            elif "\n" in name or "\0" in name:
+                self._leave_out(line, "The image's name is broken: is a quotation mark missing?", failed=True)
             else:
-                self._numbers.extend(
-                    [self._number(role, row[at]) if row[at] else math.nan for role, at in numbers]
-                )
-                # A time column that holds the date too needs no other.
-                self._times.append(row[time] if _has_date(row[time], day) else f"{row[day]} {row[time]}")
-                self._crs_names.add(row[crs].strip())
                 self._lines.append(line)
-                self._images.append(name)
+                yield row
 
     def table(self, settings: SourceSettings) -> PoseTable:
         layout = self._layout
-        numbers = np.frombuffer(self._numbers).reshape(-1, len(_NUMBERS))
+        numbers = np.concatenate(self._numbers)
         numbers[np.isinf(numbers)] = np.nan
         numbers *= [layout.degrees_per_unit(role) for role in _NUMBERS]
         x, y, heading, pitch, roll, _ = numbers.T
@@ -157,14 +164,20 @@ class _Cells:
                 self._doubts.setdefault(
                     at, f"The table's time '{cell.strip()[:40]}' is no full date and time."
                 )
-        return PoseTable(layout, self._left_out, self._images, self._lines, times, self._doubts, numbers)
+        return PoseTable(
+            layout, self._left_out, tuple(self._images), self._lines, tuple(times), self._doubts, numbers
+        )
 
-    def _number(self, role: str, cell: str) -> float:
-        number = number_in(cell)
-        if math.isnan(number) and cell.strip().lower() not in _BLANKS:
-            title = self._layout.title(role) or role
-            self._doubts.setdefault(len(self._images), f"The table's {title} '{cell[:40]}' is no number.")
-        return number
+    def _floats(self, role: str, cells: Sequence[str]) -> Floats:
+        if not any(cells):
+            return np.full(len(cells), np.nan)
+        numbers = np.fromiter(map(number_in, cells), float)
+        title = self._layout.title(role) or role
+        for at in np.flatnonzero(np.isnan(numbers)).tolist():
+            if cells[at].strip().lower() not in _BLANKS:
+                doubt = f"The table's {title} '{cells[at][:40]}' is no number."
+                self._doubts.setdefault(len(self._images) + at, doubt)
+        return numbers
 
     def _leave_out(self, line: int, reason: str, failed: bool) -> None:
         self._left_out.append(LeftOut(f"{self._name}, row {line}", reason, failed))
@@ -178,5 +191,7 @@ class _Cells:
         return names.pop() if names else None
 
 
-def _has_date(time: str, date_column: int) -> bool:
-    return date_column < 0 or (time[:4].isdecimal() and len(time) > len("235959.999"))
+def _joined(date: str, time: str) -> str:
+    """A time that starts with its own date needs no other."""
+    is_whole = not date or (time[:4].isdecimal() and len(time) > len("235959.999"))
+    return time if is_whole else f"{date} {time}"

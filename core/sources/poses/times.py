@@ -4,6 +4,7 @@ import bisect
 import math
 import re
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import pairwise
 
 from dateutil import parser
 
@@ -14,6 +15,7 @@ from .numbers import number_in
 _GPS_EPOCH = datetime(1980, 1, 6, tzinfo=UTC).timestamp()
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _SPREADSHEET_DAYS = 30_000, 80_000
+_SHORTEST_STEP_SECONDS = 0.001
 # Counts of seconds below these are of the day or the week, and give no date.
 _GPS_SECONDS = 6.3e8, 2.5e9
 _UNIX_SECONDS = 9.4e8, 4.1e9
@@ -33,7 +35,8 @@ _YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)")
 
 def times_in(cells: list[str], title: str, date_order: str) -> list[datetime | None]:
     """None for a cell that holds no date. Raises UsageError if the column doesn't settle day and month."""
-    reader = _Reader(title.lower(), date_order)
+    in_days = "dat" in title.lower() or _steps_are_tiny(cells)
+    reader = _Reader(title.lower(), date_order, in_days)
     times = list(map(reader.read, cells))
     if reader.guessed:
         if reader.order == "auto":
@@ -41,16 +44,22 @@ def times_in(cells: list[str], title: str, date_order: str) -> list[datetime | N
                 f"The table's date {reader.guessed} could be day first or month first. "
                 "Say which with --date-order day-first or month-first."
             )
-        times = list(map(_Reader(title.lower(), reader.order).read, cells))
+        times = list(map(_Reader(title.lower(), reader.order, in_days).read, cells))
     return times
 
 
+def _steps_are_tiny(cells: list[str]) -> bool:
+    """45365.4 may be a spreadsheet's count of days or the seconds of a day. The steps between rows tell."""
+    counts = sorted({count for count in map(number_in, cells[:100]) if count > 0})
+    return any(later - earlier < _SHORTEST_STEP_SECONDS for earlier, later in pairwise(counts))
+
+
 class _Reader:
-    def __init__(self, title: str, order: str) -> None:
+    def __init__(self, title: str, order: str, in_days: bool) -> None:
         # Starts as "auto" if the user didn't say, until some date settles it.
         self.order = order
         self.guessed: str | None = None
-        self._title = title
+        self._title, self._in_days = title, in_days
         self._days: dict[str, date | None] = {}
 
     def read(self, cell: str) -> datetime | None:
@@ -63,7 +72,7 @@ class _Reader:
         return found.replace(tzinfo=UTC) if "utc" in self._title and not found.tzinfo else found
 
     def _parsed(self, text: str) -> datetime | None:
-        if ":" not in text and not math.isnan(count := number_in(text)):
+        if ":" not in text and not math.isnan(count := number_in(text.removesuffix("s"))):
             is_compact_date = len(text) in (8, 14) and text.isdecimal()
             return parser.parse(text) if is_compact_date else self._counted(count)
         try:
@@ -89,7 +98,7 @@ class _Reader:
                 return None
             seconds = _GPS_EPOCH + count - _LEAP_SECONDS_BEFORE
             return time_at(seconds - bisect.bisect(_LEAPS, seconds - len(_LEAPS)))
-        if "dat" in self._title and _SPREADSHEET_DAYS[0] < count < _SPREADSHEET_DAYS[1]:
+        if self._in_days and _SPREADSHEET_DAYS[0] < count < _SPREADSHEET_DAYS[1]:
             return _SPREADSHEET_EPOCH + timedelta(seconds=round(count * 86_400, 3))
         for per_second in (1, 1e3, 1e6, 1e9):
             if _UNIX_SECONDS[0] < count / per_second < _UNIX_SECONDS[1]:

@@ -60,7 +60,8 @@ def get(
         try:
             reply = _fetch(url, parameters, headers)
         except httpx.TransportError as error:
-            _hosts_down.add(host)
+            if attempt + 1 == attempts:
+                _hosts_down.add(host)
             problem = f"can't be reached ({str(error) or type(error).__name__})"
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise ServiceError(f"{host} sent a reply that can't be used ({type(error).__name__}).") from None
