@@ -1,0 +1,168 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from streettext.core.capture import Position
+from streettext.core.errors import UsageError
+from streettext.core.sources.poses.numbers import number_in
+from streettext.core.sources.poses.times import times_in
+
+
+@pytest.mark.parametrize(
+    ("lines", "encoding"),
+    [
+        (["file;lat;lon", "café.jpg;45,5;-4,25"], "cp1252"),
+        (["file\tlat\tlon", "café.jpg\t45.5\t−4.25"], "utf-16"),
+        (['"File Name","Latitude (°)","GPS Longitude"', '"café.jpg","45,5","-4,25"'], "utf-8-sig"),
+        (
+            ["sep=;", "Survey of May", "", "file;lat;lon;;", "", "café.jpg;45.5;-4.25;;", "Total;45.5;-4.25"],
+            "utf-8",
+        ),
+        (["file   lat   lon", "café.jpg  45.5  -4.25"], "utf-8"),
+        (["file,lat,lon", "cafe\u0301,45°30′N,4°15'0\"W", "file,lat,lon"], "utf-8"),
+        (["file,X,Y,lat,lon", "CAFÉ.JPG,1,2,45.5,-4.25"], "utf-8"),
+    ],
+)
+def test_as_people_save_them(table, find, photo, lines, encoding):
+    image = photo("café.jpg")
+    (capture,) = find(table(*lines, encoding=encoding))
+    assert (capture.locator.path, capture.position) == (image, Position(-4.25, 45.5))
+
+
+def test_columns_by_hand(table, find):
+    expected = ("a.jpg", Position(5, 45), 30)
+    for path, columns in [
+        (table("Kuva,P,I,Suunta", "a.jpg,45,5,30"), "image=kuva, x=I, y=P, heading=4"),
+        (table("a.jpg,45,5,30", name="bare.csv"), "image=1,x=3,y=2,heading=4"),
+    ]:
+        with pytest.raises(UsageError, match="--columns"):
+            find(path)
+        (capture,) = find(path, columns=columns, crs="EPSG:4326")
+        assert (capture.name, capture.position, capture.pose.heading) == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "settings", "message"),
+    [
+        (["file,x,y", "a,700000,6600000"], {}, "unknown CRS.*--crs"),
+        (["file,x,y", "a,5,45"], {}, "unknown CRS.*--crs"),
+        (["file,lat,lon", "a,139.7,35.6"], {}, "swapped.*--columns x=2,y=3"),
+        (["file,x,y", "a,6600000,700000"], {"crs": "EPSG:2154"}, "swapped"),
+        (["file,x,y", "a,4900000,500000"], {"crs": "EPSG:32631"}, "swapped"),
+        (["file,x,y", "a,120000,480000"], {"crs": "EPSG:2154"}, "don't fit"),
+        (["file,lat,lon", "a,45,5"], {"crs": "EPSG:2154"}, "are degrees"),
+        (["file,x,y", "a,1,2"], {"crs": "Lambda"}, "no known CRS"),
+        (["file,x,y,srs", "a,1,2,4326", "b,1,2,2154"], {}, "several CRSs"),
+        (["file,lat,lon,date", "a,45,5,01/02/2024"], {}, "01/02/2024.*--date-order"),
+        (["file,lat,lon,lat", "a,45,5,46"], {}, "Several columns"),
+        (["file,lat,lon", "a,45,5"], {"columns": "colour=3"}, "ROLE=TITLE"),
+        (["file,lat,lon", "a,45,5"], {"columns": "heading=Kurs"}, "Kurs"),
+        (["file,lat,lon"], {}, "no rows"),
+        ([""], {}, "lacks"),
+    ],
+)
+def test_doubts_are_asked_about(table, find, lines, settings, message):
+    with pytest.raises(UsageError, match=message):
+        find(table(*lines), **settings)
+
+
+def test_the_images_tags_show_a_swap_and_the_remedy_works(table, find, photo):
+    photo("a.jpg", at=(0, 0))
+    path = table("file,lat,lon", "a.jpg,5,45")
+    with pytest.raises(UsageError, match=r"swapped.*--columns x=2,y=3"):
+        find(poses=path)
+    assert find(poses=path, columns="x=2,y=3")[0].position == Position(5, 45)
+
+
+def test_grid_north_and_radians(table, find):
+    path = table("file,x,y,heading [rad]", f"a,700000,5000000,{math.pi / 2}")
+    assert find(path, crs="EPSG:32631").headings == approx([90])
+    # East of the zone's middle, grid north lies east of true north.
+    assert find(path, crs="EPSG:32631", grid_north=True).headings == approx([91.8], abs=0.01)
+
+
+def test_bad_rows_get_reasons_and_the_rest_go_on(table, find):
+    rows = [
+        "a.jpg,45,5,east",
+        "b.jpg,about 45,5,0",
+        "c.jpg,45,1,5,2,0",
+        "a.jpg,46,5,0",
+        "d.jpg,0,0,0",
+        ",45,5,0",
+    ]
+    found = find(table("file,lat,lon,heading", *rows))
+    assert (found.names, found.headings) == (["a.jpg"], [None])
+    assert "'east'" in found[0].note
+    reasons = {each.name[-1]: each.reason for each in found.left_out}
+    for row, words in {"3": "'about 45'", "4": "more cells", "5": "earlier row", "6": "no position"}.items():
+        assert words in reasons[row]
+
+
+def test_a_folder_with_its_table(table, find, photo):
+    photo("listed.jpg", at=(0, 0), second=5, GPSImgDirection=10)
+    photo("unlisted.jpg", at=(0, 0))
+    found = find(poses=table("file,lat,lon", "listed,46,6", "absent,46,6"))
+    listed, unlisted = found
+    assert (listed.position, listed.pose.heading, listed.taken_at.second) == (Position(6, 46), 10, 5)
+    assert (unlisted.position, unlisted.note) == (Position(5, 45), "No row of the pose table names it.")
+    assert "absent is not in the folder" in found.left_out[0].reason
+
+
+def test_a_table_for_another_folder_is_refused(table, find, photo):
+    photo()
+    with pytest.raises(UsageError, match="None of the table's images"):
+        find(poses=table("file,lat,lon", "other.jpg,45,5"))
+
+
+def test_a_name_that_several_folders_hold(table, find, photo):
+    first, second = photo("run1/a.jpg"), photo("run2/a.jpg")
+    assert find(table("file,lat,lon", r"D:\run2\a.jpg,45,5"))[0].locator.path == second
+    assert find(poses=table("file,lat,lon", "a,45,5", name="run1/poses.csv"))[0].locator.path == first
+    assert "Several files" in find(table("file,lat,lon", "a,45,5")).left_out[0].reason
+
+
+def test_rows_out_of_order_still_give_the_way_of_travel(table, find):
+    rows = [f"{second},{45 + second / 10_000},5,2024-05-01 10:00:0{second}" for second in (3, 2, 1)]
+    assert find(table("file,lat,lon,time", *rows)).headings == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("cells", "title", "expected"),
+    [
+        (["01/02/2024 10:00", "13/02/2024"], "date", "2024-02-01T10:00:00"),
+        (["1/2/24 1:05:09.5 PM", "2/13/24"], "date", "2024-01-02T13:05:09.500000"),
+        (["2024:02:01 10:00:00+02:00"], "time", "2024-02-01T10:00:00+02:00"),
+        (["1 Feb 2024 12:00 AM"], "time", "2024-02-01T00:00:00"),
+        (["2024-02-01 10:00"], "Time (UTC)", "2024-02-01T10:00:00+00:00"),
+        (["20240201100000"], "time", "2024-02-01T10:00:00"),
+        (["1706781600000"], "timestamp", "2024-02-01T10:00:00+00:00"),
+        (["45323.5", "45323.50001"], "timestamp", "2024-02-01T12:00:00"),
+        (["45323.5", "45324.5"], "timestamp", None),
+        (["300000.5"], "gps time", None),
+        (["4/9/2022 43:17.2"], "date time", None),
+        (["10:00:00"], "time", None),
+        (["Feb 2024"], "date", None),
+    ],
+)
+def test_times(cells, title, expected):
+    time = times_in(cells, title, "auto")[0]
+    assert (time and time.isoformat()) == expected
+
+
+def test_the_users_date_order():
+    assert times_in(["01/02/2024"], "date", "month-first")[0].month == 1
+
+
+@given(st.decimals(-(10**7), 10**7, places=4), st.sampled_from([".", ",", ",.", ".,", " ,", "'."]))
+def test_numbers_in_any_style(number, marks):
+    text = f"{number:,}".translate({ord("."): marks[-1], ord(","): marks[:-1]})
+    assert number_in(text) == float(number)
+
+
+@given(st.text("0123456789.,-+eE°'\" NSW():/T²"), st.sampled_from(["date", "gps time", "time"]))
+def test_no_cell_raises(cell, title):
+    assert isinstance(number_in(cell), float)
+    assert len(times_in([cell], title, "day-first")) == 1

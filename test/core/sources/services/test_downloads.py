@@ -1,0 +1,88 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from streettext.core.capture import Capture, ServicePicture
+from streettext.core.errors import ImageError
+from streettext.core.pixels.downloads import downloaded
+from streettext.core.pixels.opening import open_capture, prefetch
+from streettext.core.sources.services import web
+
+
+def picture(server, name="a"):
+    return ServicePicture("panoramax", name, f"{server.url}/{name}.jpg")
+
+
+def test_a_picture_is_downloaded_once_however_many_ask(serve, jpeg):
+    server = serve(lambda request: jpeg)
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(prefetch, [picture(server)] * 4))
+    assert len(server.requests) == 1
+    assert open_capture(Capture("a", picture(server)))[1].wraps
+    assert len(server.requests) == 1
+
+
+def test_the_cache_stays_within_its_size_and_drops_the_stalest(serve, jpeg, tmp_path, monkeypatch):
+    monkeypatch.setenv("STREETTEXT_CACHE_MB", "1")
+    server = serve(lambda request: jpeg + bytes(400_000))
+    for name in "abacab":
+        downloaded(picture(server, name))
+    assert [request.path[1] for request in server.requests] == list("abcb")
+    assert sum(path.stat().st_size for path in tmp_path.rglob("*") if path.is_file()) < 10**6
+
+
+def test_failures_that_pass_are_retried_as_the_server_asks(serve, jpeg, waits):
+    cut_short = (200, jpeg[:50], {"Content-Length": len(jpeg)})
+    replies = [(503, b"", {}), (429, b"", {"Retry-After": "7"}), None, cut_short, jpeg]
+    assert downloaded(picture(serve(lambda request: replies.pop(0)))) == jpeg
+    assert waits == [0.5, 7, 2, 4]
+
+
+@pytest.mark.parametrize(
+    ("reply", "requests", "message"),
+    [
+        ((404, b"", {}), 1, "404"),
+        ((500, b"", {}), web.ATTEMPTS, "500"),
+        ((429, b"", {"Retry-After": "86400"}), 1, "try again later"),
+        ((302, b"", {"Location": "/again"}), 21, "TooManyRedirects"),
+    ],
+)
+def test_retries_are_bounded(serve, reply, requests, message):
+    server = serve(lambda request: reply)
+    with pytest.raises(ImageError, match=message):
+        downloaded(picture(server))
+    assert len(server.requests) == requests
+
+
+def test_a_host_that_is_down_is_not_waited_for_twice(serve):
+    server = serve(lambda request: None)
+    prefetch(picture(server))
+    with pytest.raises(ImageError, match="can't be reached"):
+        downloaded(picture(server, "b"))
+    assert len(server.requests) == web.ATTEMPTS + 1
+
+
+def test_a_login_page_is_not_kept(serve, jpeg):
+    replies = [b"<html>Log in</html>", jpeg]
+    server = serve(lambda request: replies.pop(0))
+    with pytest.raises(ImageError, match="not an image"):
+        downloaded(picture(server))
+    assert downloaded(picture(server)) == jpeg
+
+
+def test_an_endless_reply_is_cut(serve, monkeypatch):
+    monkeypatch.setattr(web, "_LARGEST_REPLY_BYTES", 100)
+    with pytest.raises(ImageError, match="too large"):
+        downloaded(picture(serve(lambda request: bytes(200))))
+
+
+def test_only_web_addresses_are_fetched(photo):
+    with pytest.raises(ImageError, match="https://"):
+        downloaded(ServicePicture("panoramax", "a", photo().as_uri()))
+
+
+def test_the_proxy_is_honoured(serve, jpeg, monkeypatch):
+    proxy, origin = serve(lambda request: jpeg), serve(lambda request: b"")
+    monkeypatch.setenv("HTTP_PROXY", proxy.url)
+    assert downloaded(picture(origin)) == jpeg
+    assert ([request.url for request in proxy.requests], origin.requests) == ([picture(origin).url], [])
