@@ -2,7 +2,8 @@
 
     request  {"id": 7, "call": "search", "values": {…}, "lane": "search"}
     replies  {"id": 7, "progress": {…}, "summary": "…"}, any number of times; then one of
-             {"id": 7, "result": …, "summary": "…"}, {"id": 7, "error": "…"} and {"id": 7, "superseded": true}
+             {"id": 7, "result": …, "summary": "…"}, {"id": 7, "error": "…", "kind": "UsageError"}
+             and {"id": 7, "superseded": true}
 
 Each lane works through its requests on a thread of its own, and a newer one supersedes an older.
 Requests with no lane, such as edits, all run, in order.
@@ -66,10 +67,11 @@ class Server:
         except _Unwanted:
             self._reply(request, superseded=True)
         except (StreetTextError, OSError) as error:
-            self._reply(request, error=str(error))
+            self._reply(request, error=str(error), kind=type(error).__name__)
         except Exception as error:
             traceback.print_exc()
-            self._reply(request, error=f"Street Text failed unexpectedly ({type(error).__name__}: {error}).")
+            kind = type(error).__name__
+            self._reply(request, error=f"Street Text failed unexpectedly ({kind}: {error}).", kind=kind)
 
     def _reply(self, request: dict[str, Any], **reply: object) -> None:
         line = as_json({"id": request["id"], **reply})

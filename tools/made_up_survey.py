@@ -14,7 +14,7 @@ from streettext.core.folding import fold
 from streettext.core.reading.reading import Reading
 from streettext.core.signs.ground import Ground
 from streettext.core.signs.sightings import Sightings
-from streettext.core.survey.captures import add_capture
+from streettext.core.survey.captures import add_captures
 from streettext.core.survey.file import Survey
 from streettext.core.survey.words import store_reading
 from streettext.core.text.lines import Line, Word
@@ -74,7 +74,9 @@ def store_sightings(
             name = f"{drive}_{number:05}.jpg"
             position = Position(*ground.to_degrees([sightings.x[words[0]], sightings.y[words[0]]]).tolist())
             capture = Capture(name, ImageFile(Path(survey.path.parent, name)), None, position, Pose(HEADING))
-            add_capture(survey, replace(capture, taken_at=start + timedelta(seconds=number), sequence=drive))
+            add_captures(
+                survey, [replace(capture, taken_at=start + timedelta(seconds=number), sequence=drive)]
+            )
             (capture_id,) = connection.execute("SELECT fid FROM captures WHERE path = ?", (name,)).fetchone()
             lines = tuple(
                 _line([Word(sightings.text[each], sightings.confidence[each], quads[each]) for each in line])

@@ -22,10 +22,11 @@ OPERATIONS = {
     "editing": ("correct_heading", "info", "relink", "remove"),
     "indexing": ("demo", "index", "read"),
     "installing": ("engines", "fetch_models"),
+    "inventory": ("compare", "export", "match_register"),
     "previewing": ("preview",),
-    "searching": ("crops", "locate", "locate_capture", "overview", "search", "suggest"),
-    "signs": (),
-    "viewing": ("best_view", "step", "view"),
+    "searching": ("crops", "hints", "locate", "locate_capture", "search", "sign"),
+    "signs": ("place", "review"),
+    "viewing": ("best_view", "step", "thumbnail", "view"),
 }
 
 

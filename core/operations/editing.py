@@ -41,11 +41,10 @@ class Change:
 def info(survey: PathLike) -> Info:
     """Count a survey's captures, words and signs."""
     with read_survey(survey) as opened:
-        execute = opened.connection.execute
-        by_status = dict(execute("SELECT status, count(*) FROM captures GROUP BY status"))
-        rows = dict(execute("SELECT table_name, feature_count FROM gpkg_ogr_contents"))
+        by_status = dict(opened.connection.execute("SELECT status, count(*) FROM captures GROUP BY status"))
+        words, signs = opened.count("words"), opened.count("signs")
     read, pending, failed = (by_status.get(status, 0) for status in ("done", "pending", "failed"))
-    return Info(read + pending + failed, read, pending, failed, rows["words"], rows["signs"])
+    return Info(read + pending + failed, read, pending, failed, words, signs)
 
 
 def remove(survey: PathLike, captures: Sequence[int], *, progress: OnProgress | None = None) -> Change:

@@ -17,7 +17,7 @@ from ..options.reading import ReadingSettings, WorkerSettings
 from ..options.sources import SourceSettings
 from ..progress import OnProgress, Stage
 from ..sources.finding import find_captures
-from ..survey.captures import Arrival, add_capture
+from ..survey.captures import Arrival, add_captures
 from ..survey.file import PathLike, Survey, write_survey
 from ..survey.rows import capture_of, capture_row
 from ..survey.words import store_failure, store_reading
@@ -120,6 +120,7 @@ def demo(
     *,
     reading: ReadingSettings = ReadingSettings(),
     workers: WorkerSettings = WorkerSettings(),
+    detect: bool = True,
     progress: OnProgress | None = None,
 ) -> Report:
     """Draw a street of shops into a folder beside the survey, and index it."""
@@ -128,7 +129,7 @@ def demo(
     Stage("Drawing the demo street", None, progress)
     folder = Path(survey).with_name(f"{Path(survey).stem}-demo-images")
     draw_street(folder)
-    return index(folder, survey, reading=reading, workers=workers, progress=progress)
+    return index(folder, survey, reading=reading, workers=workers, detect=detect, progress=progress)
 
 
 def _with_a_capture(found: Iterator[Capture | LeftOut], source: PathLike) -> Iterator[Capture | LeftOut]:
@@ -152,20 +153,21 @@ def _add(
 ) -> None:
     stage = Stage("Adding captures", None, progress)
     for batch in _batches(found):
+        captures = [each for each in batch if isinstance(each, Capture)]
         with survey.transaction():
-            for each in batch:
-                if isinstance(each, LeftOut):
-                    report.left_out += not each.failed
-                    report.note(each)
-                    continue
-                arrival = add_capture(survey, each, overrule)
-                report.added += arrival is Arrival.NEW
-                report.changed += arrival is Arrival.CHANGED
-                report.known += arrival is Arrival.KNOWN
-                if arrival is not Arrival.KNOWN:
-                    report.without_position += each.position is None
-                    if each.note:
-                        report.note(LeftOut(each.name, each.note))
+            arrivals = add_captures(survey, captures, overrule)
+        report.added += arrivals.count(Arrival.NEW)
+        report.changed += arrivals.count(Arrival.CHANGED)
+        report.known += arrivals.count(Arrival.KNOWN)
+        for capture, arrival in zip(captures, arrivals, strict=True):
+            if arrival is not Arrival.KNOWN:
+                report.without_position += capture.position is None
+                if capture.note:
+                    report.note(LeftOut(capture.name, capture.note))
+        for each in batch:
+            if isinstance(each, LeftOut):
+                report.left_out += not each.failed
+                report.note(each)
         stage.advance(len(batch))
 
 

@@ -24,6 +24,7 @@ REDO = Option(
     "Also read the captures that failed, those that another engine read, or all.",
     choices=("failed", "other-engine", "all"),
 )
+WITH_READING = Option("detect", Kind.FLAG, "Read the images", "Read the text, after adding the captures.", True)
 CAPTURES = Option("captures", Kind.IDS, "Captures", "The captures' ids, such as 3,4,17.", required=True)
 
 INDEX = Command(
@@ -34,7 +35,7 @@ INDEX = Command(
     (
         SOURCE,
         NEW_SURVEY,
-        Option("detect", Kind.FLAG, "Read the images", "Read the text, after adding the captures.", True),
+        WITH_READING,
         REDO,
         *options_of(SourceSettings),
         *READING,
@@ -106,7 +107,7 @@ DEMO = Command(
     "demo",
     "Try the demo street",
     "Draw a street of shops beside the survey, and read it.",
-    (NEW_SURVEY, *READING),
+    (NEW_SURVEY, WITH_READING, *READING),
 )
 FETCH_MODELS = Command(
     "fetch-models",

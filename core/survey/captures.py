@@ -3,8 +3,7 @@
 import enum
 import json
 import sqlite3
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..capture import Capture
@@ -24,32 +23,28 @@ class Arrival(enum.Enum):
     KNOWN = enum.auto()
 
 
-def add_capture(survey: Survey, capture: Capture, overrule: bool = False) -> Arrival:
-    """Add a capture, or bring the one for the same image up to date.
+def add_captures(survey: Survey, captures: Sequence[Capture], overrule: bool = False) -> list[Arrival]:
+    """Add captures, or bring those for the same images up to date.
 
     A stored position gives way only to `overrule`: a plain run over a folder must not undo its pose table.
     """
-    new = row_of(capture, survey)
-    old = _same_image(survey, new)
-    if old is None:
-        survey.connection.execute(_insertion(tuple(new)), tuple(new.values()))
-        return Arrival.NEW
-
-    changes = {name: new[name] for name in ("fingerprint", "lens") if new[name] and not old[name]}
-    if new["service"] or not survey.real_path(old["path"]).exists():
-        changes |= {"path": new["path"], "name": new["name"]}
-    is_changed = old["fingerprint"] and new["fingerprint"] not in (None, old["fingerprint"])
-    if is_changed or (overrule and old["lens"] and new["lens"] not in (None, old["lens"])):
-        delete_words(survey, old["fid"])
-        changes |= {"fingerprint": new["fingerprint"] or old["fingerprint"], "lens": new["lens"]}
-        changes |= {"status": "pending", "error": None, "engine": None, "words": None, "word_count": None}
-    if new["longitude"] is not None and (overrule or is_changed or old["longitude"] is None):
-        changes |= {name: new[name] for name in _PLACEMENT}
-    changes = {name: value for name, value in changes.items() if value != old[name]}
-    if not changes:
-        return Arrival.KNOWN
-    _update(survey, old["fid"], changes)
-    return Arrival.CHANGED
+    rows = [row_of(capture, survey) for capture in captures]
+    # Nearly all are plainly new, and going in together is three times as fast.
+    met = _stored_keys(survey, rows)
+    arrivals, fresh = [], list[dict[str, Any]]()
+    for row in rows:
+        keys = {row["path"], row["fingerprint"]} - {None}
+        old = None
+        if not met.isdisjoint(keys):
+            _insert(survey, fresh)
+            fresh.clear()
+            old = _same_image(survey, row)
+        if old is None:
+            fresh.append(row)
+        arrivals.append(Arrival.NEW if old is None else _bring_up_to_date(survey, old, row, overrule))
+        met |= keys
+    _insert(survey, fresh)
+    return arrivals
 
 
 def correct_heading(survey: Survey, capture_ids: Iterable[int], offset: float, mirrored: bool) -> None:
@@ -89,6 +84,24 @@ def _same_image(survey: Survey, new: dict[str, Any]) -> sqlite3.Row | None:
     return None
 
 
+def _bring_up_to_date(survey: Survey, old: sqlite3.Row, new: dict[str, Any], overrule: bool) -> Arrival:
+    changes = {name: new[name] for name in ("fingerprint", "lens") if new[name] and not old[name]}
+    if new["service"] or not survey.real_path(old["path"]).exists():
+        changes |= {"path": new["path"], "name": new["name"]}
+    is_changed = old["fingerprint"] and new["fingerprint"] not in (None, old["fingerprint"])
+    if is_changed or (overrule and old["lens"] and new["lens"] not in (None, old["lens"])):
+        delete_words(survey, old["fid"])
+        changes |= {"fingerprint": new["fingerprint"] or old["fingerprint"], "lens": new["lens"]}
+        changes |= {"status": "pending", "error": None, "engine": None, "words": None, "word_count": None}
+    if new["longitude"] is not None and (overrule or is_changed or old["longitude"] is None):
+        changes |= {name: new[name] for name in _PLACEMENT}
+    changes = {name: value for name, value in changes.items() if value != old[name]}
+    if not changes:
+        return Arrival.KNOWN
+    _update(survey, old["fid"], changes)
+    return Arrival.CHANGED
+
+
 def _update(survey: Survey, capture_id: int, changes: dict[str, Any]) -> None:
     execute = survey.connection.execute
     note_change(survey, capture_id)
@@ -98,9 +111,25 @@ def _update(survey: Survey, capture_id: int, changes: dict[str, Any]) -> None:
     note_change(survey, capture_id)
 
 
-@cache
-def _insertion(columns: tuple[str, ...]) -> str:
-    at = {name: f"?{number}" for number, name in enumerate(columns, 1)}
-    return f"""INSERT INTO captures (geom, status, heading, {", ".join(at)})
-               VALUES (point({at["longitude"]}, {at["latitude"]}), 'pending', {at["recorded_heading"]},
-                       {", ".join(at.values())})"""  # nosec B608
+def _stored_keys(survey: Survey, rows: list[dict[str, Any]]) -> set[str]:
+    """Those of these rows' paths and fingerprints that the survey has."""
+    found = survey.connection.execute(
+        """SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM captures WHERE path = value) UNION ALL
+           SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM captures WHERE fingerprint = value)""",
+        [json.dumps([row[key] for row in rows if row[key]]) for key in ("path", "fingerprint")],
+    )
+    return {row[0] for row in found}
+
+
+def _insert(survey: Survey, rows: list[dict[str, Any]]) -> None:
+    """By way of a table with no triggers, since each statement that fires one has a high fixed cost."""
+    if not rows:
+        return
+    connection, columns, marks = survey.connection, ", ".join(rows[0]), ", ".join("?" * len(rows[0]))
+    connection.execute(f"CREATE TEMP TABLE IF NOT EXISTS arrivals ({columns})")
+    connection.executemany(f"INSERT INTO arrivals VALUES ({marks})", (tuple(row.values()) for row in rows))  # nosec B608
+    connection.execute(
+        f"""INSERT INTO captures (geom, status, heading, {columns})
+            SELECT point(longitude, latitude), 'pending', recorded_heading, * FROM arrivals"""  # nosec B608
+    )
+    connection.execute("DELETE FROM arrivals")

@@ -58,12 +58,20 @@ class Survey:
                    WHERE table_name IN ('captures', 'words', 'signs')"""
             )
 
+    def count(self, layer: str) -> int:
+        """GDAL's triggers keep each layer's count, so that nobody has to scan for it."""
+        query = "SELECT feature_count FROM gpkg_ogr_contents WHERE table_name = ?"
+        return self.connection.execute(query, (layer,)).fetchone()[0] or 0
+
     def stored_path(self, path: Path) -> str:
         """Relative to the survey, so that both can move together; absolute if they share only a root."""
         return _stored_folder(os.path.dirname(path), self.path) + path.name  # noqa: PTH120 (a hot path)
 
     def real_path(self, stored: str) -> Path:
-        return Path(os.path.normpath(self.path.parent / stored))
+        return Path(self.real_name(stored))
+
+    def real_name(self, stored: str) -> str:
+        return os.path.normpath(os.path.join(self.path, os.pardir, stored))  # noqa: PTH118 (a hot path)
 
 
 @contextmanager
@@ -86,7 +94,7 @@ def write_survey(path: PathLike, create: bool = False) -> Iterator[Survey]:
         # back, so each job sets the mode, and reads once so that its connection holds on to it.
         survey.connection.executescript(
             """PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -200000;
-               PRAGMA secure_delete = FAST; SELECT * FROM streettext"""
+               PRAGMA temp_store = MEMORY; PRAGMA secure_delete = FAST; SELECT * FROM streettext"""
         )
         try:
             yield survey

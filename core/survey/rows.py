@@ -52,7 +52,7 @@ def capture_of(row: sqlite3.Row, survey: Survey) -> Capture:
         name=row["name"],
         locator=_locator_of(row, survey),
         fingerprint=row["fingerprint"],
-        position=None if row["longitude"] is None else Position(row["longitude"], row["latitude"]),
+        position=position_of(row),
         pose=pose_of(row),
         heading_source=row["heading_source"],
         lens=row["lens"] and _lens_of(row["lens"]),
@@ -61,6 +61,10 @@ def capture_of(row: sqlite3.Row, survey: Survey) -> Capture:
         credit=Credit(row["author"], row["licence"], row["link"]),
         note=row["note"],
     )
+
+
+def position_of(row: sqlite3.Row) -> Position | None:
+    return None if row["longitude"] is None else Position(row["longitude"], row["latitude"])
 
 
 def pose_of(row: sqlite3.Row) -> Pose:
@@ -74,7 +78,7 @@ def camera_of(row: sqlite3.Row) -> Camera:
 
 def image_of(row: sqlite3.Row, survey: Survey) -> str:
     """The path or URL to show a user."""
-    return row["path"] if row["service"] else str(survey.real_path(row["path"]))
+    return row["path"] if row["service"] else survey.real_name(row["path"])
 
 
 @lru_cache(maxsize=256)

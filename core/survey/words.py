@@ -35,7 +35,7 @@ def store_reading(survey: Survey, capture_id: int, reading: "Reading") -> None:
     if not lines:
         return
 
-    quads = np.array([each.quad for each in (*lines, *words)])
+    quads = np.array([line.quad for line in lines] + [word.quad for word in words])
     shapes = _shapes(quads, camera)
     places = [
         (json.dumps(quad), *shape)

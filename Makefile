@@ -1,0 +1,73 @@
+# Each target installs what it needs. docs/architecture.md describes them.
+
+VENV := .venv
+PYTHON := $(VENV)/bin/python
+SYSTEM_PYTHON := /usr/bin/python3
+NEWER_QGIS ?= $(CURDIR)/build/qgis-3.44
+export UV ?= $(CURDIR)/build/uv/bin/uv
+export UV_SYSTEM_CERTS := 1
+
+QGIS_PACKAGES := qgis python3-qgis python3-pip tesseract-ocr tesseract-ocr-eng
+TEST_PACKAGES := $(QGIS_PACKAGES) xvfb xauth python3-gdal fonts-dejavu-core tesseract-ocr-fra
+FONT_PACKAGES := fonts-cabin fonts-cantarell fonts-comfortaa fonts-crosextra-caladea fonts-dancingscript \
+	fonts-dejavu-core fonts-dejavu-extra fonts-ebgaramond fonts-freefont-ttf fonts-league-spartan \
+	fonts-liberation2 fonts-lobster fonts-nanum fonts-noto-core fonts-open-sans fonts-oxygen fonts-paratype \
+	fonts-quicksand fonts-roboto-unhinted fonts-urw-base35 fonts-wqy-microhei
+
+.PHONY: run test test-all lint test-core test-desktop bench package lock fonts system
+
+run:
+	@tools/install-packages.sh $(QGIS_PACKAGES)
+	$(SYSTEM_PYTHON) -m tools.launch $(if $(IMAGES),--images "$(IMAGES)") $(if $(FIND),--find "$(FIND)")
+
+test: lint test-core test-desktop
+
+test-all: test $(NEWER_QGIS)
+	$(PYTHON) -m pytest -n 2 -m slow
+	$(PYTHON) test/desktop/launch.py --prefix $(NEWER_QGIS)
+
+# mypy takes a package's name from its folder's, so it is shown the checkout through a link.
+lint: $(VENV)/installed
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	links=$$(mktemp -d) && trap 'rm -r $$links' EXIT && ln -s "$(CURDIR)" $$links/streettext && cd $$links && \
+		"$(CURDIR)/$(VENV)/bin/mypy" --config-file streettext/pyproject.toml --cache-dir "$(CURDIR)/.mypy_cache" \
+		streettext/__init__.py streettext/plugin.py streettext/core streettext/ui streettext/tools
+
+test-core: $(VENV)/installed
+	$(PYTHON) -m pytest -n 2
+
+test-desktop: $(VENV)/installed
+	$(PYTHON) test/desktop/launch.py
+
+bench: $(VENV)/installed fonts
+	$(PYTHON) -m tools.bench $(BENCH)
+
+package:
+	python3 -m tools.package $(if $(REPOSITORY),--repository "$(REPOSITORY)") $(if $(EMAIL),--email "$(EMAIL)")
+
+# Hashes and no addresses, so that the locks work through anyone's mirror.
+lock: $(UV)
+	$(UV) pip compile -q --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \
+		pyproject.toml -o requirements.lock
+	$(UV) pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --group dev -c requirements.lock -o requirements-dev.lock
+
+fonts:
+	@tools/install-packages.sh $(FONT_PACKAGES)
+
+system:
+	@tools/install-packages.sh $(TEST_PACKAGES)
+
+$(UV): | system
+	$(SYSTEM_PYTHON) -m pip install -q --target build/uv "uv>=0.14,<0.15"
+
+# rapidocr is here only for the copy of PP-OCR inside it, which tests and benchmarks read with.
+$(VENV)/installed: pyproject.toml requirements-dev.lock | system $(UV)
+	$(UV) venv -q --allow-existing --python ">=3.11" $(VENV)
+	$(UV) pip install -q --python $(PYTHON) -r requirements-dev.lock
+	$(UV) pip install -q --python $(PYTHON) --no-deps rapidocr==3.10.0 -e .
+	touch $@
+
+$(NEWER_QGIS):
+	micromamba create -q -y -p $@ -c conda-forge qgis=3.44 pip

@@ -1,0 +1,96 @@
+"""Asking a survey for words and places."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ..errors import StreetTextError, UsageError
+from ..options.reading import ReadingSettings
+from ..options.search import SearchFilter
+from ..search.hits import Hit, hit_of, hit_of_sign
+from ..search.locating import Place, rank_places
+from ..search.matches import Matcher
+from ..search.nearby import find_pairs
+from ..search.query import parse
+from ..survey.file import PathLike, read_survey
+from ..survey.rows import capture_row
+
+_HINTS = 12
+
+
+@dataclass(frozen=True)
+class Hints:
+    """Words worth trying, and how much of the area has been read."""
+
+    words: list[str]
+    captures: int
+    read: int
+
+
+def search(
+    survey: PathLike,
+    query: str,
+    *,
+    only: SearchFilter = SearchFilter(),
+    limit: int = 100,
+    within: float = 50.0,
+) -> list[Hit]:
+    """The signs and lines that answer a query, best first. A `limit` of 0 gives them all."""
+    parsed = parse(query)
+    with read_survey(survey) as opened:
+        if not parsed.wanted.words:
+            return []
+        if parsed.near is None:
+            matches = Matcher(opened, only, limit or None).find(parsed.wanted)
+            return [hit_of(match, parsed.wanted, opened) for match in matches]
+        return [
+            replace(
+                hit_of(pair.match, parsed.wanted, opened), near=pair.other.word["line"], near_m=pair.metres
+            )
+            for pair in find_pairs(opened, parsed.wanted, parsed.near, within, only)[: limit or None]
+        ]
+
+
+def locate(
+    survey: PathLike, photo: PathLike, *, reading: ReadingSettings = ReadingSettings(), limit: int = 10
+) -> list[Place]:
+    """Read a photo, and rank the survey's places by the rare words that they share with it."""
+    from .detecting import detect
+
+    [found] = detect([photo], reading=reading)
+    if found.error or not found.words:
+        raise StreetTextError(f"{photo}: {found.error or 'No text could be read in it.'}")
+    with read_survey(survey) as opened:
+        return rank_places(opened, " ".join(word.text for word in found.words), limit)
+
+
+def locate_capture(survey: PathLike, capture: int, *, limit: int = 10) -> list[Place]:
+    """The same for one of the survey's own captures, among those that have a position."""
+    with read_survey(survey) as opened:
+        row = capture_row(opened, capture)
+        if row["words"] is None:
+            raise UsageError(f"{row['name']} has not been read yet.")
+        return rank_places(opened, row["words"], limit, must_have_position=True, but=capture)
+
+
+def hints(survey: PathLike, query: str = "", *, only: SearchFilter = SearchFilter()) -> Hints:
+    """With no query, the survey's most telling words; with one, the words nearest to it."""
+    from ..search.hints import near_words, telling_words
+    from ..survey.surroundings import count_captures
+
+    phrase = parse(query).wanted
+    with read_survey(survey) as opened:
+        words = near_words(opened, phrase, _HINTS // 2) if phrase.words else telling_words(opened, _HINTS)
+        return Hints(words, *count_captures(opened, only.area))
+
+
+def sign(survey: PathLike, sign: int, step: int = 0) -> Hit | None:
+    """A sign with its sightings; with a `step` of 1, the next that awaits review; with −1, the one before."""
+    with read_survey(survey) as opened:
+        return hit_of_sign(opened, sign, step)
+
+
+def crops(survey: PathLike, lines: Sequence[int]) -> dict[int, bytes]:
+    """The stored JPEG of each of these lines that has one."""
+    with read_survey(survey) as opened:
+        query = "SELECT line_id, jpeg FROM crops WHERE line_id IN (SELECT value FROM json_each(?))"
+        return dict(opened.connection.execute(query, (str(list(lines)),)))

@@ -1,0 +1,90 @@
+"""Rendering what one would see from a capture, looking any way."""
+
+import math
+
+import cv2
+import numpy as np
+
+from ..camera import Camera, Floats, Pinhole, Pose, Sphere, angles_of, rays_at
+from .picture import Pixels
+from .sampling import pixel_centres, sample
+
+WIDEST_VIEW = 110.0
+# At the closest zoom, one pixel of the image covers this many of the screen's.
+MOST_MAGNIFICATION = 4.0
+# Rays are worked out on a grid this coarse, and the positions between are interpolated.
+_GRID = 8
+_BEYOND_THE_IMAGE = 32
+
+
+class Viewpoint:
+    """A decoded image with its pose. Directions are level, and from north if the heading is known."""
+
+    def __init__(self, pixels: Pixels, camera: Camera) -> None:
+        self.camera = camera
+        self._halvings = [pixels]
+
+    def settle(
+        self, pose: Pose, look: Pose, field_of_view: float, size: tuple[int, int]
+    ) -> tuple[Pose, Camera]:
+        """The nearest view that stays on the image, and within its useful range of zoom."""
+        lens, rotation = self.camera.lens, pose.rotation()
+        yaw, pitch = angles_of(rays_at(look.heading or 0.0, np.clip(look.pitch, -89, 89)) @ rotation)
+        left, top, right, bottom = self._edges()
+        middle = (left + right) / 2
+        yaw = np.clip((yaw - middle + 180) % 360 - 180 + middle, left, right)
+        azimuth, elevation = angles_of(rotation @ rays_at(yaw, np.clip(pitch, bottom, top)))
+
+        closest = size[0] / self.camera.pixels_per_degree / MOST_MAGNIFICATION
+        widest = WIDEST_VIEW if isinstance(lens, Sphere) else _fitting(self.camera, lens, size)
+        eye = Camera(Pinhole(min(max(field_of_view, closest), widest)), *size)
+        return Pose(float(azimuth) % 360, float(elevation)), eye
+
+    def render(self, to_camera: Floats, eye: Camera) -> Pixels:
+        """`to_camera` turns the eye's rays (rows) into the camera's."""
+        level = max(0, round(math.log2(self.camera.pixels_per_degree / eye.pixels_per_degree) - 0.25))
+        pixels = self._halving(level)
+        camera = Camera(self.camera.lens, pixels.shape[1], pixels.shape[0])
+        points = self._points(to_camera.astype(np.float32), eye, camera)
+        frame = sample(pixels, camera, points)
+        if camera.lens != Sphere():
+            reach = math.inf if camera.wraps else 0
+            frame[cv2.inRange(points, (-reach, 0), (camera.width + reach, camera.height)) == 0] = (
+                _BEYOND_THE_IMAGE
+            )
+        return frame
+
+    def _points(self, to_camera: Floats, eye: Camera, camera: Camera) -> Floats:
+        # One cell of margin, since resizing doesn't extrapolate.
+        columns, rows = eye.width // _GRID + 3, eye.height // _GRID + 3
+        points = camera.points(
+            eye.rays((pixel_centres(columns, rows) - 1) * _GRID).astype(np.float32) @ to_camera
+        )
+        if isinstance(camera.lens, Sphere):
+            turn = 360 * camera.pixels_per_degree
+            ahead = points[rows // 2, columns // 2, 0]
+            points[..., 0] = (points[..., 0] - ahead + turn / 2) % turn + ahead - turn / 2
+            if np.abs(np.diff(points[..., 0], axis=1)).max() > turn / 8:  # A pole is in view.
+                rays = eye.rays(pixel_centres(eye.width, eye.height)).astype(np.float32)
+                return camera.points(rays @ to_camera)
+        fine = cv2.resize(points.astype(np.float32), (columns * _GRID, rows * _GRID))
+        return fine[_GRID : _GRID + eye.height, _GRID : _GRID + eye.width]
+
+    def _halving(self, level: int) -> Pixels:
+        while len(self._halvings) <= level and min(self._halvings[-1].shape[:2]) >= 4:
+            self._halvings.append(cv2.resize(self._halvings[-1], None, None, 0.5, 0.5, cv2.INTER_AREA))
+        return self._halvings[min(level, len(self._halvings) - 1)]
+
+    def _edges(self) -> tuple[float, float, float, float]:
+        """The yaw and pitch of the image's left, top, right and bottom."""
+        lens, camera = self.camera.lens, self.camera
+        if isinstance(lens, Sphere):
+            return lens.left, lens.top, lens.right, lens.bottom
+        top = float(angles_of(camera.rays([camera.width / 2, 0]))[1])
+        return -lens.field_of_view / 2, top, lens.field_of_view / 2, -top
+
+
+def _fitting(camera: Camera, lens: Pinhole, size: tuple[int, int]) -> float:
+    """The field of view at which a whole flat photo fits."""
+    stretch = max(1.0, (size[0] / size[1]) / (camera.width / camera.height))
+    return math.degrees(2 * math.atan(math.tan(math.radians(lens.field_of_view) / 2) * stretch))

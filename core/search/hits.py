@@ -1,0 +1,119 @@
+"""A match, as users are given it."""
+
+import sqlite3
+from dataclasses import dataclass
+
+from ..survey.file import Survey
+from ..survey.rows import image_of
+from .likeness import text_likeness
+from .matches import Match
+from .query import Phrase
+
+MOST_SIGHTINGS = 20
+_SIGHTINGS = """
+    SELECT w.fid, w.capture_id, w.line_id, w.azimuth, l.text,
+           c.longitude, c.latitude, c.path, c.service, c.taken_at
+    FROM words w CROSS JOIN captures c ON c.fid = w.capture_id CROSS JOIN lines l ON l.id = w.line_id
+"""
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A line of text in one capture, with the camera's position and the azimuth from there."""
+
+    text: str
+    image: str
+    longitude: float | None
+    latitude: float | None
+    azimuth: float | None
+    taken_at: str | None
+    capture_id: int
+    line_id: int
+    word_id: int
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A sign, or a line that is part of none. It is at the sign if that is placed, and else at the camera."""
+
+    text: str
+    score: float
+    longitude: float | None
+    latitude: float | None
+    image: str
+    confidence: float
+    azimuth: float | None
+    taken_at: str | None
+    sign_id: int | None
+    # The sign's 95% radius; None if the hit is at the camera.
+    error_m: float | None
+    review: str | None
+    # The one that matched comes first.
+    sightings: list[Sighting]
+    # For a "near" query: what it is near, and how near.
+    near: str | None = None
+    near_m: float | None = None
+
+    def __str__(self) -> str:
+        place = "no position" if self.longitude is None else f"{self.latitude:.6f}, {self.longitude:.6f}"
+        near = f" (near {self.near})" if self.near else ""
+        return f"{self.score:.2f}\t{self.text}{near}\t{place}\t{self.image}"
+
+
+def hit_of(match: Match, phrase: Phrase, survey: Survey) -> Hit:
+    word, execute = match.word, survey.connection.execute
+    sightings = [sighting_of(word["fid"], survey)]
+    text = word["line"]
+    sign = execute("SELECT text, error_m, review FROM signs WHERE fid = ?", (word["sign_id"],)).fetchone()
+    if sign:
+        # The voted spelling is the better one, unless it has lost what was asked for.
+        if sign["text"] != text and (sign["review"] == "corrected" or text_likeness(phrase, sign["text"])):
+            text = sign["text"]
+        others = execute(
+            f"{_SIGHTINGS} WHERE w.sign_id = ? AND w.capture_id != ? GROUP BY w.capture_id LIMIT ?",
+            (word["sign_id"], word["capture_id"], MOST_SIGHTINGS - 1),
+        )
+        sightings += [_sighting(row, survey) for row in others]
+    best = sightings[0]
+    return Hit(
+        text=text,
+        score=round(match.score, 3),
+        longitude=word["longitude"],
+        latitude=word["latitude"],
+        image=best.image,
+        confidence=word["confidence"],
+        azimuth=best.azimuth,
+        taken_at=best.taken_at,
+        sign_id=word["sign_id"],
+        error_m=sign and sign["error_m"],
+        review=sign and sign["review"],
+        sightings=sightings,
+    )
+
+
+def hit_of_sign(survey: Survey, sign_id: int, step: int) -> Hit | None:
+    which = {
+        0: "s.fid = ?",
+        1: "s.fid > ? AND review IS NULL ORDER BY s.fid",
+        -1: "s.fid < ? ORDER BY s.fid DESC",
+    }[step]
+    word = survey.connection.execute(
+        f"""SELECT w.fid, w.sign_id, w.capture_id, w.confidence, s.text AS line, s.longitude, s.latitude
+            FROM signs s CROSS JOIN words w ON w.sign_id = s.fid AND w.line_id = s.line_id
+            WHERE {which} LIMIT 1""",  # nosec B608
+        (sign_id,),
+    ).fetchone()
+    return word and hit_of(Match(1.0, word), Phrase(), survey)
+
+
+def sighting_of(word_id: int, survey: Survey) -> Sighting:
+    return _sighting(
+        survey.connection.execute(f"{_SIGHTINGS} WHERE w.fid = ?", (word_id,)).fetchone(), survey
+    )
+
+
+def _sighting(row: sqlite3.Row, survey: Survey) -> Sighting:
+    word_id, capture_id, line_id, azimuth, text, longitude, latitude, *_, taken_at = row
+    return Sighting(
+        text, image_of(row, survey), longitude, latitude, azimuth, taken_at, capture_id, line_id, word_id
+    )

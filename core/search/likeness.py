@@ -1,0 +1,100 @@
+"""How well a text that was read answers what was typed, from 0 (not at all) to 1 (exactly)."""
+
+from functools import lru_cache
+
+from rapidfuzz.distance import OSA
+
+from ..folding import fold_words
+from .query import Phrase
+
+# The most that each way of matching can score. Anything exact outranks everything else.
+EXACT, CONFUSED, PREFIX, SLIPPED, FRAGMENT, CUT_OFF = 1.0, 0.8, 0.75, 0.75, 0.65, 0.6
+OUT_OF_ORDER = 0.8
+
+_LOOK_ALIKES = (("0", "o"), ("1", "l"), ("i", "l"), ("5", "s"), ("8", "b"))
+_RUN_TOGETHER = (("rn", "m"), ("vv", "w"))
+_THAI_TO_KHMER, _FIRST_CJK = range(0xE00, 0x1800), 0x2E80
+
+
+def shape(text: str) -> str:
+    """The text with one letter standing for each set that readers confuse."""
+    for letter, stand_in in _LOOK_ALIKES:
+        text = text.replace(letter, stand_in)
+    return text
+
+
+class Wanted:
+    """One folded term, and the ways in which another may match it."""
+
+    def __init__(self, term: str) -> None:
+        self.term = term
+        is_number = term.isdigit()
+        # One slip turns a short word into another word, and a house number into the neighbour's.
+        self.slips = int(len(term) >= 7) if is_number else (len(term) >= 4) + (len(term) >= 7)
+        self.may_be_fragment = len(term) >= (4 if is_number else 3) or _is_unspaced(term)
+        self.shapes = {shape(term)} | {
+            shape(term.replace(*swap)) for pair in _RUN_TOGETHER for swap in (pair, pair[::-1])
+        }
+        # A sign that was partly hidden, or ran off the image.
+        lengths = () if is_number else range(max(4, round(0.6 * len(term))), len(term))
+        self.cut_offs = {part for length in lengths for part in (term[:length], term[-length:])}
+
+    def likeness(self, other: str) -> float:
+        term = self.term
+        if other == term:
+            return EXACT
+        if term.isdigit() and not any(map(str.isdigit, other)):
+            return 0.0
+        scores = [0.0]
+        slips = min(OSA.distance(each, shape(other), score_cutoff=self.slips) for each in self.shapes)
+        if slips == 0 and (len(term) > 2 or not term.isalpha()):
+            return CONFUSED
+        if 0 < slips <= self.slips:
+            scores.append(SLIPPED * (1 - slips / (len(term) + 1)))
+        if other.startswith(term):
+            # 12 may go on to 12b, but 120 is another house.
+            if self.may_be_fragment or not (term.isdigit() and other[len(term)].isdigit()):
+                scores.append(PREFIX * (2 + len(term) / len(other)) / 3)
+        elif self.may_be_fragment and term in other:
+            scores.append(FRAGMENT * (1 + len(term) / len(other)) / 2)
+        elif other in self.cut_offs:
+            scores.append(CUT_OFF * (1 + len(other) / len(term)) / 2)
+        return max(scores)
+
+
+def text_likeness(phrase: Phrase, text: str) -> float:
+    """The phrase in a run of the text's words, wherever its spaces fall; or else its words in any order."""
+    words = fold_words(text)
+    if not all("".join(run) in _runs(words, sum(map(len, run))) for run in phrase.quoted):
+        return 0.0
+    if phrase.is_exact:
+        return EXACT
+    whole = _wanted(phrase.joined)
+    runs = (
+        run
+        for run in _runs(words, len(whole.term) + whole.slips)
+        if run not in whole.cut_offs or len(phrase.words) == 1
+    )
+    in_order = max(map(whole.likeness, runs), default=0.0)
+    each = [max(map(_wanted(word).likeness, words), default=0.0) for word in phrase.words]
+    return max(in_order, OUT_OF_ORDER * sum(each) / len(each) if all(each) else 0.0)
+
+
+def _runs(words: list[str], length: int) -> set[str]:
+    """Neighbouring words run together, up to the word that reaches `length`."""
+    runs = set()
+    for start in range(len(words)):
+        run = ""
+        for word in words[start : start + length]:
+            runs.add(run := run + word)
+            if len(run) >= length:
+                break
+    return runs
+
+
+def _is_unspaced(term: str) -> bool:
+    """In these scripts a word is a letter or two in the middle of a line."""
+    return any(ord(letter) >= _FIRST_CJK or ord(letter) in _THAI_TO_KHMER for letter in term)
+
+
+_wanted = lru_cache(maxsize=64)(Wanted)

@@ -1,0 +1,60 @@
+"""'pharmacie near boulangerie': places where two things are seen close together."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..options.search import SearchFilter
+from ..sources.ground import METRES_PER_DEGREE
+from ..survey.file import Survey
+from ..survey.rows import position_of
+from ..survey.surroundings import captures_around
+from .matches import Match, Matcher
+from .query import Phrase
+
+# A sign can stand this far from a camera that read it.
+SIGHT_METRES = 40.0
+MOST_ANCHORS = 2000
+
+
+@dataclass(frozen=True)
+class Pair:
+    match: Match
+    other: Match
+    # None if both are in one image that has no position.
+    metres: float | None
+
+
+def find_pairs(survey: Survey, wanted: Phrase, near: Phrase, within: float, only: SearchFilter) -> list[Pair]:
+    """Each match of `wanted`, with its best partner, best first."""
+    matcher = Matcher(survey, only, MOST_ANCHORS)
+    # "12" is everywhere, so look for it only around the rarer of the two.
+    is_wanted_rarer = matcher.commonness(wanted) < matcher.commonness(near)
+    anchors = matcher.find(wanted if is_wanted_rarer else near)
+    around = {anchor.word["capture_id"] for anchor in anchors}
+    for position in filter(None, {position_of(anchor.word) for anchor in anchors}):
+        around.update(row["fid"] for row in captures_around(survey, position, within + SIGHT_METRES))
+    others = Matcher(survey, only).find(near if is_wanted_rarer else wanted, around) if anchors else []
+    matches, partners = (anchors, others) if is_wanted_rarer else (others, anchors)
+    pairs = _pair_up(matches, partners, within) if partners else []
+    return sorted(pairs, key=lambda pair: -pair.match.score)
+
+
+def _pair_up(matches: list[Match], partners: list[Match], within: float) -> list[Pair]:
+    columns = ("longitude", "latitude", "capture_id", "fid")
+    longitudes, latitudes, captures, words = np.array(
+        [[partner.word[name] for name in columns] for partner in partners], float
+    ).T
+    scores = np.array([partner.score for partner in partners])
+    pairs = []
+    for match in matches:
+        longitude, latitude, capture, word = np.array([match.word[name] for name in columns], float)
+        east = (longitudes - longitude) * np.cos(np.radians(latitude))
+        metres = np.hypot(east, latitudes - latitude) * METRES_PER_DEGREE
+        is_near = np.where(np.isnan(metres), captures == capture, metres <= within) & (words != word)
+        if is_near.any():
+            worth = is_near * scores * (1 - 0.2 * np.nan_to_num(metres) / max(within, 1))
+            best = int(worth.argmax())
+            apart = None if np.isnan(metres[best]) else round(float(metres[best]), 1)
+            pairs.append(Pair(Match(match.score * float(worth[best]), match.word), partners[best], apart))
+    return pairs

@@ -1,0 +1,70 @@
+"""The stored words that a search may see: those that pass its filter, and that no review has overruled."""
+
+import sqlite3
+from collections.abc import Iterator
+
+from ..capture import Position
+from ..options.search import SearchFilter
+from ..survey.file import Survey
+
+_AFTER_EVERY_LETTER = "\U0010ffff"
+_WORDS = """
+    SELECT w.fid, w.capture_id, w.line_id, w.sign_id, w.confidence, w.azimuth, w.elevation, l.text AS line,
+           coalesce(s.longitude, c.longitude) AS longitude, coalesce(s.latitude, c.latitude) AS latitude
+    FROM words w CROSS JOIN captures c ON c.fid = w.capture_id CROSS JOIN lines l ON l.id = w.line_id
+    LEFT JOIN signs s ON s.fid = w.sign_id
+    WHERE is_among(w.capture_id)
+"""
+_AS_READ = "(s.review IS NULL OR s.review = 'accepted') AND w.confidence >= :confidence"
+
+
+class StoredWords:
+    def __init__(self, survey: Survey, only: SearchFilter) -> None:
+        self._connection = survey.connection
+        self._among: set[int] | None = None
+        self._values: dict[str, object] = {"confidence": only.min_confidence}
+        self._select, self._area = _WORDS, None
+        self._connection.create_function("is_among", 1, self._is_among)
+        if only.since:
+            self._select += " AND c.taken_at >= :since"
+            self._values["since"] = only.since.isoformat()
+        if only.until:
+            self._select += " AND substr(c.taken_at, 1, 10) <= :until"
+            self._values["until"] = only.until.isoformat()
+        if only.area:
+            from ..sources.area import Area  # Shapely takes longer to load than a search takes.
+
+            self._area = Area(only.area)
+            self._select += """ AND coalesce(s.longitude, c.longitude) BETWEEN :west AND :east
+                                AND coalesce(s.latitude, c.latitude) BETWEEN :south AND :north"""
+            self._values |= zip(("west", "south", "east", "north"), self._area.bounds, strict=True)
+
+    def of(self, term: str, among: set[int] | None) -> Iterator[sqlite3.Row]:
+        """The surest first."""
+        return self._rows(f"w.term = :term AND {_AS_READ} ORDER BY w.confidence DESC", among, term=term)
+
+    def followed_by(self, term: str, start: str, among: set[int] | None) -> Iterator[sqlite3.Row]:
+        condition = f"w.term = :term AND w.following BETWEEN :start AND :end AND {_AS_READ}"
+        return self._rows(condition, among, term=term, start=start, end=start + _AFTER_EVERY_LETTER)
+
+    def of_corrected_sign(self, sign_id: int, among: set[int] | None) -> Iterator[sqlite3.Row]:
+        return self._rows("w.sign_id = :sign ORDER BY w.line_id = s.line_id DESC", among, sign=sign_id)
+
+    def captures_with(self, term: str) -> list[int]:
+        return [
+            row[0] for row in self._connection.execute("SELECT capture_id FROM words WHERE term = ?", (term,))
+        ]
+
+    def all_in(self, capture_id: int) -> str:
+        return self._connection.execute("SELECT words FROM captures WHERE fid = ?", (capture_id,)).fetchone()[
+            0
+        ]
+
+    def _rows(self, condition: str, among: set[int] | None, **values: object) -> Iterator[sqlite3.Row]:
+        self._among = among
+        for row in self._connection.execute(f"{self._select} AND {condition}", self._values | values):
+            if self._area is None or self._area.holds(Position(row["longitude"], row["latitude"])):
+                yield row
+
+    def _is_among(self, capture_id: int) -> bool:
+        return self._among is None or capture_id in self._among

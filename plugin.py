@@ -1,0 +1,119 @@
+"""Wires the plugin's parts into QGIS, and takes them out again."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from qgis.core import QgsApplication
+from qgis.PyQt import sip
+from qgis.PyQt.QtCore import Qt
+
+from .ui.appearance import NAME, plugin_icon, tr
+from .ui.link.core import Core
+from .ui.processing.provider import Provider
+
+if TYPE_CHECKING:  # The windows are imported and built when first wanted, so that QGIS starts no later.
+    from .ui.add_images import AddImagesDialog
+    from .ui.review import ReviewDock
+    from .ui.search.dock import SearchDock
+    from .ui.viewer.dock import ViewerDock
+
+Part = TypeVar("Part")
+
+
+class StreetTextPlugin:
+    def __init__(self, iface: Any) -> None:
+        self._iface = iface
+        self._undo = ExitStack()
+        self.core = Core()
+        self._undo.callback(self.core.close)
+
+    def initProcessing(self) -> None:
+        """`qgis_process` calls only this."""
+        self._provider = Provider(self.core)
+        QgsApplication.processingRegistry().addProvider(self._provider)
+        self._undo.callback(QgsApplication.processingRegistry().removeProvider, self._provider.id())
+
+    def initGui(self) -> None:
+        from qgis.PyQt.QtWidgets import QAction
+
+        from .ui.capture_menu import CaptureMenu
+        from .ui.options_page import OptionsFactory
+        from .ui.search.locator import TextLocator
+        from .ui.workbench import Workbench
+
+        iface, undo = self._iface, self._undo.callback
+        self.initProcessing()
+        self.bench = bench = self._owned(Workbench(iface, self.core))
+        undo(bench.marks.remove)
+        undo(bench.jobs.cancel)
+        self.capture_menu = CaptureMenu(bench)
+        undo(self.capture_menu.withdraw_all)
+
+        self.action = QAction(plugin_icon(), NAME, bench, triggered=self.open_search)
+        self.action.setStatusTip(tr("Search the words in street imagery"))
+        iface.addToolBarIcon(self.action)
+        undo(iface.removeToolBarIcon, self.action)
+        iface.pluginMenu().addAction(self.action)
+        self.locator = TextLocator(bench)
+        iface.registerLocatorFilter(self.locator)
+        undo(iface.deregisterLocatorFilter, self.locator)
+        self._options = OptionsFactory(bench)
+        iface.registerOptionsWidgetFactory(self._options)
+        undo(iface.unregisterOptionsWidgetFactory, self._options)
+
+        bench.jobs.started.connect(lambda: _raised(self.search_dock))
+        bench.jobs.told.connect(lambda news: _raised(self.search_dock).notice.tell(news))
+        bench.wants_search.connect(lambda text: _raised(self.search_dock).search_for(text))
+        bench.wants_capture_located.connect(lambda each: _raised(self.search_dock).page.locate_capture(each))
+        bench.wants_view.connect(lambda wish: _raised(self.viewer).look(wish))
+        bench.wants_pick.connect(lambda: _raised(self.viewer).picker.start())
+        bench.wants_review.connect(lambda: _raised(self.review).start())
+        bench.wants_images.connect(lambda source: self.add_images.start(source))
+
+    def unload(self) -> None:
+        self._undo.close()
+
+    def open_search(self) -> None:
+        _raised(self.search_dock).page.query.setFocus()
+
+    @cached_property
+    def search_dock(self) -> SearchDock:
+        from .ui.search.dock import SearchDock
+
+        return self._docked(SearchDock(self.bench), Qt.DockWidgetArea.RightDockWidgetArea)
+
+    @cached_property
+    def viewer(self) -> ViewerDock:
+        from .ui.viewer.dock import ViewerDock
+
+        return self._docked(ViewerDock(self.bench), Qt.DockWidgetArea.BottomDockWidgetArea)
+
+    @cached_property
+    def review(self) -> ReviewDock:
+        from .ui.review import ReviewDock
+
+        return self._docked(ReviewDock(self.bench), Qt.DockWidgetArea.RightDockWidgetArea)
+
+    @cached_property
+    def add_images(self) -> AddImagesDialog:
+        from .ui.add_images import AddImagesDialog
+
+        return self._owned(AddImagesDialog(self.bench))
+
+    def _docked(self, dock: Part, area: Qt.DockWidgetArea) -> Part:
+        self._iface.addDockWidget(area, self._owned(dock))
+        self._undo.callback(self._iface.removeDockWidget, dock)
+        return dock
+
+    def _owned(self, part: Part) -> Part:
+        """Deleting a Qt object disconnects everything that was connected to it."""
+        self._undo.callback(sip.delete, part)
+        return part
+
+
+def _raised(dock: Any) -> Any:
+    dock.setUserVisible(True)
+    return dock

@@ -1,0 +1,10 @@
+"""Runs inside QGIS as it starts: opens the dock and sets it going."""
+
+import os
+
+import qgis.utils
+
+plugin = qgis.utils.plugins["streettext"]
+plugin.open_search()
+images, survey = os.environ["STREETTEXT_RUN_IMAGES"], {"survey": os.environ["STREETTEXT_RUN_SURVEY"]}
+plugin.bench.jobs.add(*(("index", {**survey, "source": images}) if images else ("demo", survey)), {})

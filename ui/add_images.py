@@ -1,0 +1,234 @@
+"""The "Add images…" dialog: a source, what it holds, and the survey to put it in."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+from qgis.core import QgsProject
+from qgis.gui import QgsFileWidget
+from qgis.PyQt.QtCore import QStandardPaths, QTimer
+from qgis.PyQt.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QFrame,
+    QGroupBox,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ..core.options.declaration import options_of
+from ..core.options.reading import ReadingSettings
+from ..core.options.sources import SERVICES, SourceSettings
+from .appearance import plain_label, tr
+from .area_chooser import AreaChooser
+from .fields import Form
+from .link.process import CoreError, Values
+from .link.tasks import Task
+from .options_page import TokenEdit
+from .preferences import reading_values
+from .reasons import ReasonTable
+from .workbench import Workbench
+
+_SERVICE_OPTIONS = {"since", "until", "only_360", "spacing", "service_url"}
+_PAUSE_MILLISECONDS = 400
+
+
+class AddImagesDialog(QDialog):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench.iface.mainWindow(), windowTitle=tr("Add images"))
+        self._bench = bench
+        self._previewing: Task | None = None
+        self._is_survey_suggested, self._may_add = True, False
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS, timeout=self._preview)
+
+        self.kind = QComboBox()
+        for text, kind in (
+            (tr("A folder of images"), "folder"),
+            (tr("A video, a pose table or one image"), "file"),
+        ):
+            self.kind.addItem(text, kind)
+        for service in SERVICES:
+            self.kind.addItem(service.title(), service)
+        self.path, self.area, self.token = QgsFileWidget(), AreaChooser(bench), TokenEdit()
+        self.sources = Form(
+            (each for each in options_of(SourceSettings) if each.name != "area"),
+            None,
+            tr("More about the source"),
+        )
+        self.reading = Form(
+            (each for each in options_of(ReadingSettings) if not each.advanced), reading_values()
+        )
+        self.survey = QgsFileWidget(
+            storageMode=QgsFileWidget.StorageMode.SaveFile, filter="GeoPackage (*.gpkg)"
+        )
+        self.survey.setConfirmOverwrite(False)  # A survey that is there already is added to.
+        self.summary, self.reasons = plain_label(), ReasonTable([tr("Count"), tr("Remark"), tr("Such as")])
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Cancel, accepted=self.accept, rejected=self.reject
+        )
+        self.add_button = buttons.addButton(tr("Add and read"), QDialogButtonBox.ButtonRole.AcceptRole)
+        self.table_button = buttons.addButton(
+            tr("Save the full table…"), QDialogButtonBox.ButtonRole.ResetRole
+        )
+        self._lay_out(buttons)
+
+        self.table_button.clicked.connect(self._save_table)
+        self.kind.currentIndexChanged.connect(self._show_kind)
+        self.token.editingFinished.connect(self._store_token)
+        self.survey.fileChanged.connect(self._note_survey)
+        for signal in (self.path.fileChanged, self.sources.changed, self.area.changed):
+            signal.connect(self._ask_again)
+        self.finished.connect(self._stop_preview)
+
+    def start(self, source: str) -> None:
+        """`source` is a path, a service's name, or empty."""
+        kind = source if source in SERVICES else "file" if Path(source).is_file() else "folder"
+        self.kind.setCurrentIndex(self.kind.findData(kind))
+        if source and source not in SERVICES:
+            self.path.setFilePath(source)
+        self._is_survey_suggested = True
+        self.show()
+        self.activateWindow()
+        self._show_kind()
+
+    def accept(self) -> None:
+        survey = Path(self.survey.filePath())
+        survey = survey if survey.suffix.lower() == ".gpkg" else survey.with_name(f"{survey.name}.gpkg")
+        # A field left at its default must still overrule what is chosen in Options.
+        reading = {name: field.get() for name, field in self.reading.fields.items()}
+        self._bench.jobs.add("index", {**self._values(), "survey": _usual_folder() / survey}, reading)
+        super().accept()
+
+    def _lay_out(self, buttons: QDialogButtonBox) -> None:
+        self._top, found, body = QFormLayout(), QGroupBox(tr("What was found")), QWidget()
+        self._top.addRow(tr("From"), self.kind)
+        self._top.addRow(tr("Path"), self.path)
+        self._top.addRow(tr("Area"), self.area)
+        self._top.addRow(tr("Token"), self.token)
+        self._top.addRow(tr("Save in survey"), self.survey)
+        inside = QVBoxLayout(found)
+        inside.addWidget(self.summary)
+        inside.addWidget(self.reasons)
+        column = QVBoxLayout(body)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addLayout(self._top)
+        column.addWidget(self.reading)
+        column.addWidget(self.sources)
+        column.addStretch()
+        scroll = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        scroll.setWidget(body)
+        layout = QVBoxLayout(self)
+        layout.addWidget(scroll, 1)
+        layout.addWidget(found)
+        layout.addWidget(buttons)
+        unit = self.fontMetrics().height()
+        self.reasons.setMaximumHeight(8 * unit)
+        self.resize(40 * unit, 44 * unit)
+
+    def _service(self) -> str | None:
+        return self.kind.currentData() if self.kind.currentData() in SERVICES else None
+
+    def _values(self) -> Values:
+        if self._service():
+            return {**self.sources.values(), "source": self._service(), "area": self.area.area()}
+        return {**self.sources.values(), "source": self.path.filePath()}
+
+    def _show_kind(self, *_: object) -> None:
+        service, modes = self._service(), QgsFileWidget.StorageMode
+        self.path.setStorageMode(modes.GetDirectory if self.kind.currentData() == "folder" else modes.GetFile)
+        for widget, is_shown in (
+            (self.path, not service),
+            (self.area, bool(service)),
+            (self.token, service == "mapillary"),
+        ):
+            widget.setVisible(is_shown)
+            self._top.labelForField(widget).setVisible(is_shown)
+        self.sources.show_only(_SERVICE_OPTIONS if service else set(self.sources.fields) - {"service_url"})
+        if service == "mapillary":
+            self._bench.core.unlock_token()
+        self._ask_again()
+
+    def _store_token(self) -> None:
+        if self.token.store():
+            self._bench.core.restart()
+            self._ask_again()
+
+    def _note_survey(self, _path: str) -> None:
+        self._is_survey_suggested = False
+        self._enable_adding()
+
+    def _ask_again(self, *_: object) -> None:
+        self._stop_preview()
+        source = self._values()["source"]
+        if self._is_survey_suggested:
+            name = Path(source).stem or "survey"
+            self.survey.setFilePath(str(self._bench.surveys.current or _usual_folder() / f"{name}.gpkg"))
+            self._is_survey_suggested = True
+        # A download is agreed to by its size; files that are already here can be added without waiting.
+        self._show_preview(
+            tr("Looking…") if source else tr("Choose where the images are."),
+            bool(source) and not self._service(),
+        )
+        if source and self.isVisible():
+            self._pause.start()
+
+    def _preview(self) -> None:
+        if not self._bench.core.environment.is_ready:
+            self._show_preview(tr("Street Text is being set up first. The dock shows how far it is."), False)
+            self._bench.jobs.set_up(self._ask_again)
+            return
+        self._previewing = Task(
+            tr("Looking for images"), partial(self._bench.core.run, "preview", self._values())
+        )
+        self._previewing.stepped.connect(self._show_step)
+        self._previewing.ended.connect(self._show_outcome)
+        self._previewing.start()
+
+    def _stop_preview(self, *_: object) -> None:
+        self._pause.stop()
+        if self._previewing:
+            self._previewing.cancel()
+        self._previewing = None
+
+    def _show_step(self, description: str, _fraction: float) -> None:
+        if self.sender() is self._previewing:
+            self.summary.setText(description)
+
+    def _show_outcome(self, outcome: object) -> None:
+        if self.sender() is not self._previewing:
+            return
+        self._previewing = None
+        if isinstance(outcome, dict):
+            preview = outcome["result"]
+            self._show_preview(outcome["summary"].splitlines()[0], preview["images"] > 0, preview["reasons"])
+            self.table_button.setEnabled(True)
+        elif isinstance(outcome, CoreError):
+            self._show_preview(str(outcome), False)
+
+    def _show_preview(self, summary: str, may_add: bool, reasons: list[list[object]] | None = None) -> None:
+        self._may_add = may_add
+        self.summary.setText(summary)
+        self.reasons.fill(reasons or [])
+        self.reasons.setVisible(bool(reasons))
+        self.table_button.setEnabled(False)
+        self._enable_adding()
+
+    def _enable_adding(self) -> None:
+        self.add_button.setEnabled(self._may_add and bool(Path(self.survey.filePath()).name))
+
+    def _save_table(self) -> None:
+        table, _ = QFileDialog.getSaveFileName(
+            self, tr("Save the table"), str(_usual_folder() / "found.csv"), "CSV (*.csv)"
+        )
+        if table:
+            self._bench.jobs.run(tr("Saving the table"), "preview", {**self._values(), "table": table})
+
+
+def _usual_folder() -> Path:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return Path(QgsProject.instance().homePath() or documents)

@@ -1,0 +1,47 @@
+"""The plugin's words, icons and colours."""
+
+from __future__ import annotations
+
+import base64
+from pathlib import Path
+
+from qgis.core import QgsApplication
+from qgis.PyQt.QtCore import QCoreApplication, Qt
+from qgis.PyQt.QtGui import QColor, QIcon, QImage
+from qgis.PyQt.QtWidgets import QLabel
+
+PLUGIN_FOLDER = Path(__file__).resolve().parents[1]
+NAME = "Street Text"
+# For whatever points at a hit: it stands out on street maps, aerial photos and façades alike.
+ACCENT = QColor("#e8590c")
+
+
+def tr(text: str) -> str:
+    # Qt's tools file the strings of a plain function under this context.
+    return QCoreApplication.translate("@default", text)
+
+
+def plugin_icon() -> QIcon:
+    return QIcon(str(PLUGIN_FOLDER / "resources" / "icons" / "streettext.svg"))
+
+
+def theme_icon(name: str) -> QIcon:
+    return QgsApplication.getThemeIcon(f"/{name}.svg")
+
+
+def plain_label(text: str = "") -> QLabel:
+    """Qt would otherwise take a sign that reads <img src=…> for HTML."""
+    label = QLabel(text)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setWordWrap(True)
+    return label
+
+
+def button_text(text: str) -> str:
+    """On a button or in a menu, a single & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def image_of(encoded: str) -> QImage:
+    """A JPEG as the core sends it."""
+    return QImage.fromData(base64.b64decode(encoded), "JPEG")

@@ -1,0 +1,145 @@
+"""A widget for each kind of option, so that dialogs are made from the core's declarations."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from qgis.core import QgsCoordinateReferenceSystem
+from qgis.gui import (
+    QgsCollapsibleGroupBoxBasic,
+    QgsDateEdit,
+    QgsDoubleSpinBox,
+    QgsFileWidget,
+    QgsProjectionSelectionWidget,
+    QgsSpinBox,
+)
+from qgis.PyQt.QtCore import Qt, pyqtSignal
+from qgis.PyQt.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+
+from ..core.options.declaration import Kind, Option
+from .appearance import tr
+from .geography import crs_text
+from .link.process import Values
+
+
+@dataclass(frozen=True)
+class Field:
+    widget: QWidget
+    get: Callable[[], Any]
+    set: Callable[[Any], object]
+    changed: Any  # a signal
+
+
+class Form(QWidget):
+    changed = pyqtSignal()
+
+    def __init__(
+        self, options: Iterable[Option], values: Values | None = None, advanced_title: str = ""
+    ) -> None:
+        super().__init__()
+        self.fields: dict[str, Field] = {}
+        self._options = {option.name: option for option in options}
+        self._rows: dict[str, QFormLayout] = {}
+        basic = QFormLayout(self)
+        basic.setContentsMargins(0, 0, 0, 0)
+        self._advanced = QgsCollapsibleGroupBoxBasic(advanced_title or tr("Advanced"))
+        advanced = QFormLayout(self._advanced)
+        for name, option in self._options.items():
+            self.fields[name] = field = _MAKERS[option.kind](option)
+            field.set((values or {}).get(name, option.default))
+            field.changed.connect(self.changed)
+            field.widget.setToolTip(tr(option.help))
+            self._rows[name] = advanced if option.advanced else basic
+            self._rows[name].addRow("" if option.kind is Kind.FLAG else tr(option.label), field.widget)
+        self._advanced.setCollapsed(True)
+        basic.addRow(self._advanced)
+        self.show_only(self._options)
+
+    def show_only(self, names: Iterable[str]) -> None:
+        self._shown = set(names) & set(self._options)
+        for name, field in self.fields.items():
+            for widget in filter(None, (field.widget, self._rows[name].labelForField(field.widget))):
+                widget.setVisible(name in self._shown)
+        self._advanced.setVisible(any(self._options[name].advanced for name in self._shown))
+
+    def values(self) -> Values:
+        """Of the fields that are shown, those that differ from their defaults."""
+        values = {name: field.get() for name, field in self.fields.items() if name in self._shown}
+        return {name: value for name, value in values.items() if value != self._options[name].default}
+
+
+def _flag(option: Option) -> Field:
+    box = QCheckBox(tr(option.label))
+    return Field(box, box.isChecked, box.setChecked, box.toggled)
+
+
+def _integer(option: Option) -> Field:
+    box = QgsSpinBox(maximum=1_000_000)
+    box.setClearValue(option.default or 0, "" if option.default else tr("automatic"))
+    return Field(box, lambda: box.value() or None, lambda value: box.setValue(value or 0), box.valueChanged)
+
+
+def _number(option: Option) -> Field:
+    box = QgsDoubleSpinBox(minimum=-1e6, maximum=1e6, decimals=2)
+    box.setClearValue(option.default)
+    return Field(box, box.value, box.setValue, box.valueChanged)
+
+
+def _text(_option: Option) -> Field:
+    edit = QLineEdit()
+    return Field(edit, lambda: edit.text().strip() or None, edit.setText, edit.textChanged)
+
+
+def _choice(option: Option) -> Field:
+    box = QComboBox()
+    box.addItems(option.choices)
+    return Field(box, box.currentText, box.setCurrentText, box.currentTextChanged)
+
+
+def _date(_option: Option) -> Field:
+    edit = QgsDateEdit()
+    edit.setDisplayFormat("yyyy-MM-dd")
+    edit.setNullRepresentation(tr("any day"))
+
+    def get() -> str | None:
+        return None if edit.isNull() else edit.date().toString(Qt.DateFormat.ISODate)
+
+    return Field(edit, get, lambda _value: edit.clear(), edit.dateValueChanged)
+
+
+def _crs(_option: Option) -> Field:
+    chooser = QgsProjectionSelectionWidget()
+    chooser.setOptionVisible(QgsProjectionSelectionWidget.CrsOption.CrsNotSet, True)
+    chooser.setNotSetText(tr("as the table says"))
+
+    def choose(value: str | None) -> None:
+        chooser.setCrs(QgsCoordinateReferenceSystem(value or ""))
+
+    return Field(chooser, lambda: crs_text(chooser.crs()), choose, chooser.crsChanged)
+
+
+def _path(option: Option) -> Field:
+    chooser = QgsFileWidget()
+    if option.kind is Kind.FOLDER:
+        chooser.setStorageMode(QgsFileWidget.StorageMode.GetDirectory)
+    return Field(
+        chooser,
+        lambda: chooser.filePath() or None,
+        lambda path: chooser.setFilePath(path or ""),
+        chooser.fileChanged,
+    )
+
+
+_MAKERS: dict[Kind, Callable[[Option], Field]] = {
+    Kind.FLAG: _flag,
+    Kind.INTEGER: _integer,
+    Kind.NUMBER: _number,
+    Kind.TEXT: _text,
+    Kind.CHOICE: _choice,
+    Kind.DATE: _date,
+    Kind.CRS: _crs,
+    Kind.FILE: _path,
+    Kind.FOLDER: _path,
+}

@@ -1,0 +1,167 @@
+"""The long jobs that the dock, the menus and the dialogs start."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from qgis.core import Qgis, QgsProject
+from qgis.PyQt.QtCore import QObject, pyqtSignal
+
+from .appearance import tr
+from .link.core import Core
+from .link.process import Cancelled, CoreError, Reply, Values
+from .link.setup import Shortfall, set_up
+from .link.tasks import Task, Work
+from .preferences import reading_values
+from .surveys import Surveys
+
+
+@dataclass(frozen=True)
+class News:
+    """Something to tell the user, with buttons for what they may do about it."""
+
+    text: str
+    level: Qgis.MessageLevel = Qgis.MessageLevel.Info
+    offers: tuple[tuple[str, Callable[[], object]], ...] = ()
+    # A name and a reason for each image that there is something to say about.
+    details: tuple[tuple[str, str], ...] = ()
+
+
+class Jobs(QObject):
+    started = pyqtSignal()
+    stepped = pyqtSignal(str, float)
+    idle = pyqtSignal()
+    told = pyqtSignal(object)
+    imported = pyqtSignal(object)
+
+    def __init__(self, core: Core, surveys: Surveys, parent: QObject) -> None:
+        super().__init__(parent)
+        self._core, self._surveys = core, surveys
+        # Each with what to do with its result, and how to try it again.
+        self._tasks: dict[Task, tuple[Callable[[Any], object], Callable[[], object]]] = {}
+        core.failed.connect(self.tell_failure)
+        QgsProject.instance().cleared.connect(self.cancel)
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._tasks)
+
+    def set_up(self, then: Callable[[], object] | None = None) -> None:
+        def report(shortfall: Shortfall) -> None:
+            is_short = shortfall.models or shortfall.tesseract
+            level = (
+                Qgis.MessageLevel.Warning
+                if shortfall.models and shortfall.tesseract
+                else Qgis.MessageLevel.Info
+            )
+            self.told.emit(News(str(shortfall), level, ((tr("Try again"), self.set_up),) if is_short else ()))
+            if then:
+                then()
+
+        work = partial(set_up, self._core, reading_values())
+        self._start(tr("Setting up Street Text"), work, report, partial(self.set_up, then))
+
+    def remove_environment(self) -> None:
+        self._core.restart()
+        done = News(tr("The environment is removed. Surveys and downloaded models stay."))
+        self._start(
+            tr("Removing the environment"),
+            lambda *_: self._core.environment.remove(),
+            lambda _: self.told.emit(done),
+            self.remove_environment,
+        )
+
+    def when_set_up(self, then: Callable[[], object]) -> None:
+        if self._core.environment.is_ready:
+            then()
+        else:
+            self.set_up(then)
+
+    def add(self, call: str, values: Values, reading: Values) -> None:
+        """Put the captures on the map first, and then read them. `call` is "index" or "demo"."""
+        survey = Path(values["survey"])
+
+        def show_and_read(reply: Reply) -> None:
+            self._surveys.load(survey)
+            self.imported.emit(survey)
+            self.read(survey, reading, earlier=reply)
+
+        self.run(tr("Adding images"), call, {**values, "detect": False}, show_and_read)
+
+    def read(self, survey: Path, values: Values, earlier: Reply | None = None) -> None:
+        def report(reply: Reply) -> None:
+            replies = [earlier, reply] if earlier else [reply]
+            problems = [
+                each for kind in ("failures", "remarks") for one in replies for each in one["result"][kind]
+            ]
+            retry = (
+                tr("Read the failed ones again"),
+                partial(self.read, survey, {**values, "redo": "failed"}),
+            )
+            has_failures = any(one["result"]["failed"] for one in replies)
+            self.told.emit(
+                News(
+                    "\n".join(one["summary"] for one in replies),
+                    Qgis.MessageLevel.Warning if has_failures else Qgis.MessageLevel.Success,
+                    (retry,) if reply["result"]["failed"] else (),
+                    tuple((each["name"], each["reason"]) for each in problems),
+                )
+            )
+
+        self._core.unlock_token()
+        self.run(
+            tr("Reading {}").format(survey.stem),
+            "read",
+            {**reading_values(), **values, "survey": survey},
+            report,
+        )
+
+    def run(
+        self, description: str, call: str, values: Values, on_reply: Callable[[Reply], object] | None = None
+    ) -> None:
+        """With no `on_reply`, the result's summary is told."""
+        work, again = (
+            partial(self._core.run, call, values),
+            partial(self.run, description, call, values, on_reply),
+        )
+        self.when_set_up(partial(self._start, description, work, on_reply or self._tell_summary, again))
+
+    def tell_failure(self, error: CoreError, again: Callable[[], object] | None = None) -> None:
+        offers: list[tuple[str, Callable[[], object]]] = [(tr("Try again"), again)] if again else []
+        if error.kind == "NotSetUp":
+            offers = [(tr("Set up"), partial(self.set_up, again))]
+        self.told.emit(News(str(error), Qgis.MessageLevel.Critical, tuple(offers)))
+
+    def cancel(self) -> None:
+        for task in list(self._tasks):
+            task.cancel()
+
+    def _tell_summary(self, reply: Reply) -> None:
+        self.told.emit(News(reply["summary"], Qgis.MessageLevel.Success))
+
+    def _start(
+        self, description: str, work: Work, on_result: Callable[[Any], object], again: Callable[[], object]
+    ) -> None:
+        task = Task(description, work)
+        task.stepped.connect(self.stepped)
+        task.ended.connect(self._end)
+        self._tasks[task] = on_result, again
+        task.start()
+        self.started.emit()
+        self.stepped.emit(description, 0.0)
+
+    def _end(self, outcome: object) -> None:
+        task = self.sender()
+        on_result, again = self._tasks.pop(task)
+        if isinstance(outcome, CoreError):
+            self.tell_failure(outcome, again)
+        elif isinstance(outcome, Cancelled) or task.isCanceled():
+            self.told.emit(News(tr("Stopped. What was finished is kept."), offers=((tr("Go on"), again),)))
+        else:
+            on_result(outcome)
+        if not self._tasks:
+            self.idle.emit()

@@ -1,0 +1,132 @@
+"""The plugin's way to the core: questions to one resident process, and a process of its own for each job."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from functools import partial
+from typing import Any
+
+from qgis.PyQt.QtCore import QObject, Qt, pyqtSignal
+
+from ..appearance import tr
+from .environment import Environment, OnStep
+from .process import Cancelled, CoreError, CoreProcess, Reply, Values
+from .variables import child_variables, token_variables, unlock_token
+
+
+class Core(QObject):
+    # A job or an edit may have written to the survey at this path.
+    survey_changed = pyqtSignal(str)
+    # A question failed, and whoever asked it gave no handler.
+    failed = pyqtSignal(object)
+    _on_main_thread = pyqtSignal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.environment = Environment()
+        self._resident: CoreProcess | None = None
+        self._jobs: set[CoreProcess] = set()
+        self._lock, self._is_closed = threading.Lock(), False
+        self._on_main_thread.connect(self._call_back, Qt.ConnectionType.QueuedConnection)
+
+    def ask(
+        self,
+        call: str,
+        values: Values,
+        on_result: Callable[[Any], object],
+        on_error: Callable[[CoreError], object] | None = None,
+        lane: str | None = None,
+    ) -> None:
+        """Answers on the main thread. A newer question in a lane supersedes one that has not begun."""
+
+        def deliver(future: Future[Reply]) -> None:
+            error = future.exception()
+            if error is None:
+                on_result(future.result()["result"])
+            elif isinstance(error, CoreError):
+                (on_error or self.failed.emit)(self._noting(error))
+
+        def hand_over(future: Future[Reply]) -> None:
+            if not self._is_closed:
+                self._on_main_thread.emit(partial(deliver, future))
+
+        self.request(call, values, lane).add_done_callback(hand_over)
+
+    def request(self, call: str, values: Values, lane: str | None = None) -> Future[Reply]:
+        """The same from any thread."""
+        with self._lock:
+            try:
+                if not (self._resident and self._resident.is_alive):
+                    self._resident = self._start()
+                return self._resident.ask(call, values, lane)
+            except CoreError as error:
+                future: Future[Reply] = Future()
+                future.set_exception(error)
+                return future
+
+    def run(self, call: str, values: Values, on_step: OnStep, is_cancelled: Callable[[], bool]) -> Reply:
+        """Do a long job, and wait for it. Not for the main thread."""
+        survey = values.get("survey")
+
+        def report(reply: Reply) -> None:
+            progress = reply["progress"]
+            on_step(reply["summary"], progress["done"] / progress["total"] if progress["total"] else 0.0)
+            if survey and not self._is_closed:
+                self.survey_changed.emit(str(survey))
+
+        process = self._start()
+        self._jobs.add(process)
+        try:
+            future = process.ask(call, values, on_progress=report)
+            while not wait([future], timeout=0.05).done:
+                if is_cancelled():
+                    raise Cancelled
+            return future.result()
+        except CoreError as error:
+            raise self._noting(error) from None
+        finally:
+            process.close()
+            process.wait()
+            self._jobs.discard(process)
+            if survey and not self._is_closed:
+                self.survey_changed.emit(str(survey))
+
+    def unlock_token(self) -> None:
+        """Call on the main thread, before work that may fetch Mapillary's pictures."""
+        if unlock_token():
+            self.restart()
+
+    def restart(self) -> None:
+        """The next question starts a new resident process, with the settings as they are then."""
+        with self._lock:
+            if self._resident:
+                self._resident.close()
+
+    def close(self) -> None:
+        self._is_closed = True
+        self.restart()
+        for process in list(self._jobs):
+            process.close()
+
+    def _start(self) -> CoreProcess:
+        if self._is_closed or not self.environment.is_ready:
+            raise CoreError(tr("Street Text is not set up yet."), "NotSetUp")
+        try:
+            return CoreProcess(self.environment.python, {**child_variables(), **token_variables()})
+        except OSError as error:
+            raise self._noting(CoreError(str(error), "ModuleNotFoundError")) from error
+
+    def _noting(self, error: CoreError) -> CoreError:
+        """An environment that has lost a library is made again by the next set-up."""
+        if error.kind != "ModuleNotFoundError":
+            return error
+        self.environment.mark_broken()
+        return CoreError(
+            tr("Street Text's environment is damaged. Set it up again.") + f"\n\n{error}", "NotSetUp"
+        )
+
+    def _call_back(self, callback: Callable[[], None]) -> None:
+        if not self._is_closed:
+            callback()

@@ -1,0 +1,55 @@
+"""Long work as a QGIS task."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+from qgis.core import Qgis, QgsApplication, QgsMessageLog, QgsTask
+from qgis.PyQt.QtCore import pyqtSignal
+
+from ..appearance import NAME
+from .environment import OnStep
+from .process import Cancelled, CoreError
+
+# Given a way to report a step, and a way to ask whether to stop.
+Work = Callable[[OnStep, Callable[[], bool]], Any]
+
+# QGIS doesn't keep a task's Python half alive.
+_under_way: set[Task] = set()
+
+
+class Task(QgsTask):
+    """`work` must already hold all that it needs from layers, widgets and the project."""
+
+    stepped = pyqtSignal(str, float)
+    # With the result, or else a CoreError or Cancelled.
+    ended = pyqtSignal(object)
+
+    def __init__(self, description: str, work: Work) -> None:
+        super().__init__(description, QgsTask.Flag.CanCancel)
+        self._work = work
+        self._outcome: object = Cancelled()
+
+    def start(self) -> None:
+        _under_way.add(self)
+        QgsApplication.taskManager().addTask(self)
+
+    def run(self) -> bool:
+        try:
+            self._outcome = self._work(self._step, self.isCanceled)
+        except (CoreError, Cancelled) as error:
+            self._outcome = error
+        except Exception as error:  # QGIS would otherwise lose it without a word.
+            QgsMessageLog.logMessage(traceback.format_exc(), NAME, Qgis.MessageLevel.Critical)
+            self._outcome = CoreError(f"{type(error).__name__}: {error}")
+        return not isinstance(self._outcome, Exception)
+
+    def finished(self, _succeeded: bool) -> None:
+        self.ended.emit(self._outcome)
+        _under_way.discard(self)
+
+    def _step(self, description: str, fraction: float) -> None:
+        self.setProgress(100 * fraction)
+        self.stepped.emit(description, fraction)

@@ -1,0 +1,100 @@
+"""The page in Settings ▸ Options."""
+
+from __future__ import annotations
+
+from qgis.core import QgsApplication
+from qgis.gui import QgsOptionsPageWidget, QgsOptionsWidgetFactory, QgsPasswordLineEdit
+from qgis.PyQt.QtGui import QIcon
+from qgis.PyQt.QtWidgets import QGroupBox, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from ..core.options.indexing import READING
+from .appearance import NAME, plain_label, plugin_icon, tr
+from .fields import Form
+from .link.variables import TOKEN_KEY
+from .preferences import reading_values, save_reading_values
+from .workbench import Workbench
+
+OPTIONS_PAGE = "StreetTextOptions"
+
+
+class OptionsFactory(QgsOptionsWidgetFactory):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench = bench
+        self.setTitle(NAME)
+
+    def icon(self) -> QIcon:
+        return plugin_icon()
+
+    def createWidget(self, parent: QWidget) -> OptionsPage:
+        return OptionsPage(self._bench, parent)
+
+
+class OptionsPage(QgsOptionsPageWidget):
+    def __init__(self, bench: Workbench, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName(OPTIONS_PAGE)
+        self._bench = bench
+        self.reading, self.token, self.state = Form(READING, reading_values()), TokenEdit(), plain_label()
+        self.set_up_button = QPushButton(tr("Set up, or check and fetch the models"), clicked=self._set_up)
+        self.remove_button = QPushButton(tr("Remove the environment"), clicked=self._remove)
+        buttons = QWidget()
+        row = QHBoxLayout(buttons)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.set_up_button)
+        row.addWidget(self.remove_button)
+        row.addStretch()
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for title, widgets in (
+            (tr("Reading"), [self.reading]),
+            (tr("Mapillary token"), [self.token]),
+            (tr("Private environment"), [self.state, buttons]),
+        ):
+            group = QGroupBox(title)
+            column = QVBoxLayout(group)
+            for widget in widgets:
+                column.addWidget(widget)
+            layout.addWidget(group)
+        layout.addStretch()
+        bench.jobs.stepped.connect(self._show_state)
+        bench.jobs.idle.connect(self._show_state)
+        self._show_state()
+
+    def apply(self) -> None:
+        save_reading_values(self.reading.values())
+        if self.token.store():
+            self._bench.core.restart()
+
+    def _set_up(self) -> None:
+        save_reading_values(self.reading.values())
+        self._bench.jobs.set_up()
+
+    def _remove(self) -> None:
+        self._bench.jobs.remove_environment()
+
+    def _show_state(self, step: str = "", *_: object) -> None:
+        environment, is_busy = self._bench.core.environment, self._bench.jobs.is_busy
+        state = tr("Set up in {}").format(environment.folder) if environment.is_ready else tr("Not set up.")
+        self.state.setText(step or state)
+        self.set_up_button.setEnabled(not is_busy)
+        self.remove_button.setEnabled(environment.is_ready and not is_busy)
+
+
+class TokenEdit(QgsPasswordLineEdit):
+    """The token goes into QGIS's encrypted authentication store, and is never shown again."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        is_stored = QgsApplication.authManager().existsAuthSetting(TOKEN_KEY)
+        self.setPlaceholderText(
+            tr("One is stored. Type to replace it.")
+            if is_stored
+            else tr("From your Mapillary developer page")
+        )
+
+    def store(self) -> bool:
+        token = self.text().strip()
+        self.clear()
+        return bool(token) and QgsApplication.authManager().storeAuthSetting(TOKEN_KEY, token, True)

@@ -1,0 +1,19 @@
+"""What the user chose in Settings ▸ Options ▸ Street Text."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from qgis.core import QgsSettings
+
+_KEY = "streettext/reading"
+
+
+def reading_values() -> dict[str, Any]:
+    return json.loads(QgsSettings().value(_KEY, "{}"))
+
+
+def save_reading_values(values: dict[str, Any]) -> None:
+    # As JSON, since QgsSettings gives numbers and flags back as text.
+    QgsSettings().setValue(_KEY, json.dumps(values))

@@ -1,0 +1,1 @@
+"""The Processing provider. Its algorithms are made from the core's commands."""

@@ -1,0 +1,122 @@
+"""Any command of the core, as a Processing algorithm."""
+
+from __future__ import annotations
+
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from qgis.core import (
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingFeedback,
+    QgsProcessingOutputString,
+    QgsProcessingOutputVectorLayer,
+)
+from qgis.PyQt.QtGui import QIcon
+
+from ...core.options.declaration import Command, Kind, Option
+from ...core.options.indexing import READING
+from ..appearance import plugin_icon, tr
+from ..link.core import Core
+from ..link.process import Cancelled, CoreError, Reply, Values
+from ..link.setup import set_up
+from ..preferences import reading_values
+from ..surveys import layer_source
+from .parameters import parameters_of, value_of
+
+_LAYER_SUFFIXES = (".geojson", ".csv")
+
+
+class CommandAlgorithm(QgsProcessingAlgorithm):
+    def __init__(self, core: Core, command: Command) -> None:
+        super().__init__()
+        self._core, self._command = core, command
+
+    def createInstance(self) -> CommandAlgorithm:
+        return type(self)(self._core, self._command)
+
+    def name(self) -> str:
+        return self._command.name.replace("-", "")
+
+    def displayName(self) -> str:
+        return tr(self._command.label)
+
+    def shortHelpString(self) -> str:
+        return escape(tr(self._command.help))
+
+    def icon(self) -> QIcon:
+        return plugin_icon()
+
+    def options(self) -> list[Option]:
+        return list(self._command.options)
+
+    def initAlgorithm(self, _configuration: object = None) -> None:
+        preferred = reading_values()
+        for option in self.options():
+            for parameter in parameters_of(option):
+                if option in READING and option.name in preferred:
+                    parameter.setDefaultValue(preferred[option.name])
+                self.addParameter(parameter)
+            if option.kind is Kind.NEW_SURVEY:
+                self.addOutput(QgsProcessingOutputVectorLayer("CAPTURES", tr("Captures")))
+                self.addOutput(QgsProcessingOutputVectorLayer("SIGNS", tr("Signs")))
+        self.addOutput(QgsProcessingOutputString("SUMMARY", tr("Summary")))
+
+    def processAlgorithm(
+        self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> dict[str, Any]:
+        values = self.values(parameters, context, feedback)
+        outputs = {"SUMMARY": self.run_core(self._command.name, values, feedback)["summary"]}
+        for option in self.options():
+            path, name = values.get(option.name), option.name.upper()
+            if path and option.kind is Kind.NEW_SURVEY:
+                layers = {part.upper(): layer_source(path, part) for part in ("captures", "signs")}
+                outputs |= {name: path, **layers}
+                for output, source in layers.items():
+                    _load_afterwards(source, output.lower(), output, context)
+            elif path and option.kind is Kind.NEW_FILE:
+                outputs[name] = path
+                if option.required and path.lower().endswith(_LAYER_SUFFIXES):
+                    _load_afterwards(path, Path(path).stem, name, context)
+        return outputs
+
+    def values(
+        self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> Values:
+        return {each.name: value_of(each, self, parameters, context, feedback) for each in self.options()}
+
+    def run_core(self, call: str, values: Values, feedback: QgsProcessingFeedback) -> Reply:
+        stages = set()
+
+        def on_step(description: str, fraction: float) -> None:
+            feedback.setProgress(100 * fraction)
+            if (stage := description.partition(":")[0]) not in stages:  # Each text adds a line to the log.
+                stages.add(stage)
+                feedback.setProgressText(stage)
+
+        try:
+            if not self._core.environment.is_ready:
+                feedback.pushInfo(str(set_up(self._core, values, on_step, feedback.isCanceled)))
+            reply = self._core.run(call, values, on_step, feedback.isCanceled)
+        except Cancelled:
+            raise QgsProcessingException(tr("Stopped. What was finished is kept.")) from None
+        except CoreError as error:
+            raise QgsProcessingException(str(error)) from None
+        if isinstance(report := reply["result"], dict):
+            for problem in report.get("remarks", []):
+                feedback.pushInfo(f"{problem['name']}: {problem['reason']}")
+            for problem in report.get("failures", []):
+                feedback.pushWarning(f"{problem['name']}: {problem['reason']}")
+        if reply["summary"]:
+            feedback.pushInfo(reply["summary"])
+        return reply
+
+
+def _load_afterwards(source: str, name: str, output: str, context: QgsProcessingContext) -> None:
+    project = context.project()
+    if project and all(layer.source() != source for layer in project.mapLayers().values()):
+        details = QgsProcessingContext.LayerDetails(name, project, output)
+        details.forceName = True
+        context.addLayerToLoadOnCompletion(source, details)

@@ -1,0 +1,137 @@
+"""An option of the core as a Processing parameter, and that parameter's value as the core takes it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from qgis.core import (
+    QgsProcessing,
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingFeedback,
+    QgsProcessingParameterBoolean,
+    QgsProcessingParameterCrs,
+    QgsProcessingParameterDateTime,
+    QgsProcessingParameterDefinition,
+    QgsProcessingParameterEnum,
+    QgsProcessingParameterExtent,
+    QgsProcessingParameterFeatureSource,
+    QgsProcessingParameterField,
+    QgsProcessingParameterFile,
+    QgsProcessingParameterFileDestination,
+    QgsProcessingParameterNumber,
+    QgsProcessingParameterString,
+    QgsProcessingParameterVectorLayer,
+)
+from qgis.PyQt.QtCore import Qt
+
+from ...core.options.declaration import Kind, Option
+from ..appearance import tr
+from ..geography import area_of_box, area_of_polygons, crs_text, wgs84
+from ..surveys import identify
+
+_POLYGONS = "_POLYGONS"
+
+
+def parameters_of(option: Option) -> list[QgsProcessingParameterDefinition]:
+    parameters = [_parameter(option, option.name.upper(), tr(option.label))]
+    if option.kind is Kind.AREA:
+        polygons = [QgsProcessing.SourceType.TypeVectorPolygon]
+        parameters.append(
+            QgsProcessingParameterFeatureSource(
+                option.name.upper() + _POLYGONS, tr("Or within polygons"), polygons
+            )
+        )
+    flags = QgsProcessingParameterDefinition.Flag
+    for parameter in parameters:
+        parameter.setHelp(tr(option.help))
+        if not option.required and option.kind is not Kind.FLAG:
+            parameter.setFlags(parameter.flags() | flags.FlagOptional)
+        if option.advanced:
+            parameter.setFlags(parameter.flags() | flags.FlagAdvanced)
+    return parameters
+
+
+def _parameter(option: Option, name: str, label: str) -> QgsProcessingParameterDefinition:
+    kind, default, numbers = option.kind, option.default, QgsProcessingParameterNumber.Type
+    if kind is Kind.FLAG:
+        return QgsProcessingParameterBoolean(name, label, default)
+    if kind in (Kind.INTEGER, Kind.NUMBER):
+        return QgsProcessingParameterNumber(
+            name, label, numbers.Integer if kind is Kind.INTEGER else numbers.Double, default
+        )
+    if kind is Kind.CHOICE:
+        return QgsProcessingParameterEnum(
+            name, label, option.choices, defaultValue=default, usesStaticStrings=True
+        )
+    if kind is Kind.DATE:
+        return QgsProcessingParameterDateTime(name, label, QgsProcessingParameterDateTime.Type.Date)
+    if kind is Kind.CRS:
+        return QgsProcessingParameterCrs(name, label)
+    if kind is Kind.AREA:
+        return QgsProcessingParameterExtent(name, label)
+    if kind is Kind.FILE:
+        return QgsProcessingParameterFile(name, label)
+    if kind in (Kind.FOLDER, Kind.SOURCE):  # It takes any text, so a file or a service's name can be typed.
+        return QgsProcessingParameterFile(name, label, QgsProcessingParameterFile.Behavior.Folder)
+    if kind is Kind.FEATURES:
+        return QgsProcessingParameterFeatureSource(name, label)
+    if kind is Kind.SURVEY:
+        return QgsProcessingParameterVectorLayer(name, label, [QgsProcessing.SourceType.TypeVectorPoint])
+    if kind in (Kind.NEW_SURVEY, Kind.NEW_FILE):
+        formats = ";;".join(f"{each.upper()} (*.{each})" for each in option.choices or ["gpkg"])
+        destination = QgsProcessingParameterFileDestination(name, label, formats)
+        destination.setMetadata({"widget_wrapper": {"dontconfirmoverwrite": kind is Kind.NEW_SURVEY}})
+        return destination
+    if name.endswith("_FIELD"):
+        return QgsProcessingParameterField(name, label, default, name.removesuffix("_FIELD"))
+    return QgsProcessingParameterString(name, label, default)
+
+
+def value_of(
+    option: Option,
+    algorithm: QgsProcessingAlgorithm,
+    parameters: dict[str, Any],
+    context: QgsProcessingContext,
+    feedback: QgsProcessingFeedback,
+) -> Any:
+    """None if it was left empty."""
+    kind, name = option.kind, option.name.upper()
+    given = (parameters, name, context)
+    if kind is Kind.AREA:
+        return _area(algorithm, *given)
+    if kind is Kind.FLAG:
+        return algorithm.parameterAsBoolean(*given)
+    if kind in (Kind.NEW_SURVEY, Kind.NEW_FILE):
+        return algorithm.parameterAsFileOutput(*given) or None
+    if parameters.get(name) is None:
+        return None
+    if kind is Kind.DATE:
+        return algorithm.parameterAsDate(*given).toString(Qt.DateFormat.ISODate) or None
+    if kind is Kind.CRS:
+        return crs_text(algorithm.parameterAsCrs(*given))
+    if kind is Kind.FEATURES:
+        return algorithm.parameterAsCompatibleSourceLayerPath(*given, ["geojson"], "gpkg", feedback) or None
+    if kind is Kind.SURVEY:
+        if which := identify(algorithm.parameterAsVectorLayer(*given)):
+            return str(which[0])
+        raise QgsProcessingException(
+            tr("{} is not a layer of a Street Text survey.").format(tr(option.label))
+        )
+    if kind is Kind.INTEGER:
+        return algorithm.parameterAsInt(*given)
+    return algorithm.parameterAsString(*given) or None
+
+
+def _area(
+    algorithm: QgsProcessingAlgorithm, parameters: dict[str, Any], name: str, context: QgsProcessingContext
+) -> str | None:
+    if (source := algorithm.parameterAsSource(parameters, name + _POLYGONS, context)) is not None:
+        polygons = [feature.geometry() for feature in source.getFeatures()]
+        return area_of_polygons(polygons, source.sourceCrs(), context.transformContext())
+    return (
+        area_of_box(algorithm.parameterAsExtent(parameters, name, context, wgs84()))
+        if parameters.get(name)
+        else None
+    )

@@ -1,0 +1,48 @@
+"""Lists the algorithms."""
+
+from __future__ import annotations
+
+from qgis.core import QgsProcessingProvider
+from qgis.PyQt.QtGui import QIcon
+
+from ...core.options import indexing, search, signs
+from ..appearance import NAME, plugin_icon
+from ..link.core import Core
+from .algorithm import CommandAlgorithm
+from .detect_text import DetectText
+from .finding import Finding
+
+_ALGORITHMS = (
+    (CommandAlgorithm, indexing.INDEX),
+    (CommandAlgorithm, indexing.PREVIEW),
+    (CommandAlgorithm, indexing.DEMO),
+    (CommandAlgorithm, indexing.CORRECT_HEADING),
+    (CommandAlgorithm, indexing.RELINK),
+    (CommandAlgorithm, indexing.REMOVE),
+    (DetectText, indexing.READ),
+    (Finding, search.SEARCH),
+    (Finding, search.LOCATE),
+    (CommandAlgorithm, signs.PLACE),
+    (CommandAlgorithm, signs.MATCH_REGISTER),
+    (CommandAlgorithm, signs.COMPARE),
+    (CommandAlgorithm, signs.EXPORT),
+)
+
+
+class Provider(QgsProcessingProvider):
+    def __init__(self, core: Core) -> None:
+        super().__init__()
+        self._core = core
+
+    def id(self) -> str:
+        return "streettext"
+
+    def name(self) -> str:
+        return NAME
+
+    def icon(self) -> QIcon:
+        return plugin_icon()
+
+    def loadAlgorithms(self) -> None:
+        for kind, command in _ALGORITHMS:
+            self.addAlgorithm(kind(self._core, command))

@@ -1,0 +1,162 @@
+"""Reviewing signs one after another, from the keyboard."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from qgis.core import QgsPointXY
+from qgis.gui import QgsDockWidget
+from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtGui import QKeySequence, QPixmap
+from qgis.PyQt.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QShortcut, QVBoxLayout, QWidget
+
+from .appearance import image_of, plain_label, theme_icon, tr
+from .geography import point_of, travel
+from .picking import SpotPicker
+from .search.captions import hit_caption
+from .workbench import Workbench
+
+NUDGE_METRES = 0.5
+_CROP_HEIGHT = 72
+
+
+class ReviewDock(QgsDockWidget):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(tr("Review signs"))
+        self.setObjectName("StreetTextReview")
+        self._bench = bench
+        self.sign: dict[str, Any] | None = None
+        self._is_waiting = False
+        self.crop = QLabel(
+            alignment=Qt.AlignmentFlag.AlignCenter, minimumHeight=_CROP_HEIGHT, minimumWidth=100
+        )
+        self.text, self.state = QLineEdit(returnPressed=self.accept), plain_label()
+        self.picker = SpotPicker(bench.canvas, self)
+        self.picker.picked.connect(self.move_to)
+        self.setWidget(QWidget())
+        layout = QVBoxLayout(self.widget())
+        for widget in (self.crop, self.text, self.state):
+            layout.addWidget(widget)
+        layout.addLayout(self._make_buttons())
+        hint = plain_label(
+            tr("Type to correct the text. Alt with an arrow nudges the sign by {} m.").format(NUDGE_METRES)
+        )
+        hint.setEnabled(False)
+        layout.addWidget(hint)
+        layout.addStretch()
+        for arrow, azimuth in (("Up", 0), ("Right", 90), ("Down", 180), ("Left", 270)):
+            self._bind(f"Alt+{arrow}", lambda azimuth=azimuth: self.nudge(azimuth))
+        bench.surveys.chosen.connect(self._forget)
+        bench.sign_selected.connect(self._follow_selection)
+
+    def start(self) -> None:
+        """At the selected sign, or else at the first that awaits review."""
+        selected = [
+            each
+            for layer in self._bench.surveys.layers(self._bench.surveys.current, "signs")
+            for each in layer.selectedFeatureIds()
+        ]
+        self._go(min(selected, default=0), 0 if selected else 1)
+
+    def accept(self) -> None:
+        text = self.text.text().strip()
+        if self.sign and text:
+            self._review(1, **({"verdict": "accept"} if text == self.sign["text"] else {"text": text}))
+
+    def reject(self) -> None:
+        self._review(1, verdict="reject")
+
+    def move_to(self, spot: QgsPointXY) -> None:
+        self.picker.stop()
+        self._review(0, longitude=spot.x(), latitude=spot.y())
+
+    def nudge(self, azimuth: float) -> None:
+        if self.sign and (place := point_of(self.sign)) is not None:
+            self.move_to(travel(place, NUDGE_METRES, azimuth))
+
+    def _make_buttons(self) -> QGridLayout:
+        grid = QGridLayout()
+        buttons = (
+            ("mIconSuccess", tr("Accept"), "Return", self.accept),
+            ("mActionRemove", tr("Reject"), "Alt+Del", self.reject),
+            ("mActionMoveFeaturePoint", tr("Move"), "F2", self.picker.start),
+            ("mActionUndo", tr("Reset"), "F4", lambda: self._review(0, verdict="reset")),
+            ("mActionArrowLeft", tr("Back"), "Up", lambda: self._skip(-1)),
+            ("mActionArrowRight", tr("Skip"), "Down", lambda: self._skip(1)),
+        )
+        for at, (icon, text, keys, action) in enumerate(buttons):
+            label = f"{text} ({QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)})"
+            button = QPushButton(theme_icon(icon), label, focusPolicy=Qt.FocusPolicy.NoFocus)
+            button.clicked.connect(lambda _checked, action=action: action())
+            grid.addWidget(button, *divmod(at, 2))
+            if action != self.accept:
+                self._bind(keys, action)
+        return grid
+
+    def _bind(self, keys: str, action: Any) -> None:
+        QShortcut(QKeySequence(keys), self, action, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
+
+    def _review(self, step: int, **decision: Any) -> None:
+        """Keys pressed before the next sign shows would otherwise judge this one twice."""
+        if self.sign and not self._is_waiting:
+            self._is_waiting = True
+            self._bench.ask(
+                "review",
+                lambda done: self._reviewed(done["sign"], step),
+                self._fail,
+                sign=self.sign["sign_id"],
+                **decision,
+            )
+
+    def _reviewed(self, sign: int, step: int) -> None:
+        self._bench.surveys.refresh(str(self._bench.surveys.current))
+        self._go(sign, step)
+
+    def _skip(self, step: int) -> None:
+        self._go(self.sign["sign_id"] if self.sign else 0 if step > 0 else 2**62, step)
+
+    def _go(self, sign: int, step: int) -> None:
+        self._bench.ask("sign", self._show, self._fail, sign=sign, step=step)
+
+    def _follow_selection(self, sign: dict[str, Any]) -> None:
+        if self.isVisible():
+            self._show(sign)
+
+    def _show(self, sign: dict[str, Any] | None) -> None:
+        self._forget()
+        if sign is None:
+            self.state.setText(tr("No more signs await review this way."))
+            return
+        self.sign = sign
+        reviews = {
+            None: tr("Not reviewed"),
+            "accepted": tr("Accepted"),
+            "corrected": tr("Corrected"),
+            "rejected": tr("Rejected"),
+        }
+        self.state.setText(f"{reviews[sign['review']]} · {hit_caption(sign)}")
+        self._bench.show(sign)
+        self._bench.ask("crops", self._show_crop, lines=[sign["sightings"][0]["line_id"]])
+        self.text.setText(sign["text"])
+        self.text.selectAll()
+        self.text.setFocus()
+
+    def _show_crop(self, crops: dict[str, str]) -> None:
+        for jpeg in crops.values():
+            self.crop.setPixmap(
+                QPixmap.fromImage(image_of(jpeg)).scaled(
+                    self.crop.width(),
+                    _CROP_HEIGHT,
+                    Qt.AspectRatioMode.KeepAspectRatio,
+                    Qt.TransformationMode.SmoothTransformation,
+                )
+            )
+
+    def _fail(self, error: Exception) -> None:
+        self._is_waiting = False
+        self.state.setText(str(error))
+
+    def _forget(self) -> None:
+        self.sign, self._is_waiting = None, False
+        for widget in (self.crop, self.text, self.state):
+            widget.clear()

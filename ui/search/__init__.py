@@ -1,0 +1,1 @@
+"""The search dock, and the same search in QGIS's locator bar."""

@@ -1,0 +1,260 @@
+"""The search box with its filters, and what it found."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from qgis.core import QgsProject, QgsVectorLayer
+from qgis.gui import QgsFilterLineEdit
+from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtGui import QKeySequence, QPixmap
+from qgis.PyQt.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QShortcut,
+    QStackedWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ...core.options.search import SEARCH
+from ..appearance import image_of, plain_label, theme_icon, tr
+from ..fields import Form
+from ..geography import frame, point_of, visible_area
+from ..hit_features import HIT_COLUMNS, feature_of, fields_of
+from ..jobs import News
+from ..link.process import Values
+from ..preferences import reading_values
+from ..workbench import Workbench
+from .hints import HintPage
+from .hit_list import HitList
+
+LISTED = 100
+# "Zoom to all" and "Save as layer" go beyond the list, up to this many.
+MOST_HITS = 20_000
+_FILTERS = ("since", "until", "min_confidence", "within")
+
+
+class SearchPage(QWidget):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench = bench
+        self._is_showing_places = self._is_zooming = False
+        self._question = 0
+        self.query = QgsFilterLineEdit(
+            placeholderText=tr("Find text on the street"), toolTip=tr(SEARCH.help), maxLength=200
+        )
+        self.query.setShowSearchIcon(True)
+        self.filter_button = QToolButton(
+            icon=theme_icon("mActionFilter2"), checkable=True, autoRaise=True, toolTip=tr("Filter")
+        )
+        self.in_view = QCheckBox(tr("Only in the map's view"), visible=False)
+        self.filters = Form(option for option in SEARCH.options if option.name in _FILTERS)
+        self.filters.hide()
+        self.filters.fields["min_confidence"].widget.setRange(0, 1)
+        self.filters.fields["min_confidence"].widget.setSingleStep(0.05)
+        self.photo = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, visible=False, minimumWidth=100)
+        self.hits, self.hints, self.count = HitList(bench), HintPage(), plain_label()
+        self.zoom_button = QPushButton(tr("Zoom to all"), clicked=self.zoom_to_all)
+        self.layer_button = QPushButton(tr("Save as layer"), clicked=self.save_as_layer)
+        self._lay_out()
+
+        for signal in (
+            self.query.textChanged,
+            self.filters.changed,
+            self.in_view.toggled,
+            self.filter_button.toggled,
+        ):
+            signal.connect(self.search)
+        for widget in (self.filters, self.in_view):
+            self.filter_button.toggled.connect(widget.setVisible)
+        self.query.returnPressed.connect(self._go_to_first)
+        QShortcut(
+            QKeySequence(Qt.Key.Key_Down),
+            self.query,
+            self._enter_list,
+            context=Qt.ShortcutContext.WidgetShortcut,
+        )
+        self.hits.chosen.connect(self._show)
+        self.hints.word_chosen.connect(self.query.setText)
+        bench.canvas.extentsChanged.connect(self._follow_map)
+        bench.surveys.chosen.connect(self._start_afresh)
+        bench.surveys.refreshed.connect(self._refresh)
+        bench.jobs.idle.connect(self._refresh)
+        self._start_afresh()
+
+    def search(self, *_: object, then_go: bool = False) -> None:
+        self._question += 1
+        self._is_showing_places = False
+        self.photo.hide()
+        if not self._bench.core.environment.is_ready:
+            return
+        if self.query.text().strip():
+            self._bench.ask(
+                "search",
+                partial(self._show_hits, self._question, then_go),
+                lane="search",
+                limit=LISTED,
+                **self._values(),
+            )
+        else:
+            self._show_hits(self._question, False, [])
+
+    def locate_photo(self, photo: Path) -> None:
+        self._bench.jobs.run(
+            tr("Reading {}").format(photo.name),
+            "locate",
+            {**self._photo_values(), "survey": self._bench.surveys.current, "photo": photo},
+            lambda reply: self._show_places(reply["result"], photo),
+        )
+
+    def locate_capture(self, capture: int) -> None:
+        self._bench.ask("locate-capture", self._show_places, lane="search", capture=capture)
+
+    def zoom_to_all(self) -> None:
+        self._with_all_hits(
+            lambda hits: frame(
+                self._bench.canvas, [point_of(hit) for hit in hits if hit["longitude"] is not None]
+            )
+        )
+
+    def save_as_layer(self) -> None:
+        self._with_all_hits(self._add_layer)
+
+    def _lay_out(self) -> None:
+        top, bottom, found = QHBoxLayout(), QHBoxLayout(), QWidget()
+        top.addWidget(self.query)
+        top.addWidget(self.filter_button)
+        bottom.addWidget(self.count, 1)
+        bottom.addWidget(self.zoom_button)
+        bottom.addWidget(self.layer_button)
+        column = QVBoxLayout(found)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.hits)
+        column.addLayout(bottom)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.hints)
+        self._pages.addWidget(found)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(top)
+        for widget in (self.in_view, self.filters, self.photo):
+            layout.addWidget(widget)
+        layout.addWidget(self._pages, 1)
+
+    def _values(self) -> Values:
+        """Filters that are out of sight don't filter."""
+        filters = self.filters.values() if self.filter_button.isChecked() else {}
+        return {**filters, "query": self.query.text().strip(), "area": self._area()}
+
+    def _photo_values(self) -> Values:
+        return {
+            name: value for name, value in reading_values().items() if name not in ("workers", "scheduler")
+        }
+
+    def _area(self) -> str | None:
+        return (
+            visible_area(self._bench.canvas)
+            if self.filter_button.isChecked() and self.in_view.isChecked()
+            else None
+        )
+
+    def _show_hits(self, question: int, then_go: bool, hits: list[dict[str, Any]]) -> None:
+        if question != self._question:
+            return
+        if not hits:
+            query, area = self.query.text().strip(), self._area()
+            self._bench.ask(
+                "hints",
+                partial(self._show_hints, question, query, bool(area)),
+                lane="search",
+                query=query,
+                area=area,
+            )
+            return
+        self._list(hits, tr("The best {}") if len(hits) == LISTED else tr("Hits: {}"))
+        if then_go:
+            self.hits.choose_first()
+
+    def _show_hints(self, question: int, query: str, has_area: bool, hints: dict[str, Any]) -> None:
+        if question == self._question:
+            self.hits.fill([])
+            self.hints.fill(hints, query, has_area)
+            self._pages.setCurrentWidget(self.hints)
+
+    def _show_places(self, places: list[dict[str, Any]], photo: Path | None = None) -> None:
+        if not places:
+            self._bench.jobs.told.emit(News(tr("No place in this survey shares a word with that picture.")))
+            return
+        self._question += 1
+        self._is_showing_places = True
+        self._list(places, tr("Places: {}"))
+        self.hits.choose_first()
+        if photo:
+            values = {"image": photo, "width": 2 * self.width()}
+            self._bench.core.ask("thumbnail", values, self._show_photo, lane="thumbnail")
+
+    def _show_photo(self, jpeg: str) -> None:
+        ratio = self.devicePixelRatioF()
+        size = self.size() * ratio
+        size.setHeight(size.height() // 3)
+        picture = QPixmap.fromImage(image_of(jpeg)).scaled(
+            size, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+        )
+        picture.setDevicePixelRatio(ratio)
+        self.photo.setPixmap(picture)
+        self.photo.setVisible(self._is_showing_places)
+
+    def _list(self, hits: list[dict[str, Any]], count: str) -> None:
+        self.hits.fill(hits)
+        self.count.setText(count.format(len(hits)))
+        self.zoom_button.setEnabled(any(hit["longitude"] is not None for hit in hits))
+        self._pages.setCurrentIndex(1)
+
+    def _show(self, hit: dict[str, Any], sighting: dict[str, Any]) -> None:
+        self._is_zooming = True
+        self._bench.show(hit, sighting)
+        self._is_zooming = False
+
+    def _with_all_hits(self, use: Any) -> None:
+        if len(self.hits.hits) < LISTED or self._is_showing_places:
+            use(self.hits.hits)
+        else:
+            self._bench.ask("search", use, lane="all hits", limit=MOST_HITS, **self._values())
+
+    def _add_layer(self, hits: list[dict[str, Any]]) -> None:
+        name = tr("Places") if self._is_showing_places else self.query.text().strip()
+        layer, fields = QgsVectorLayer("Point?crs=EPSG:4326", name, "memory"), fields_of(HIT_COLUMNS)
+        layer.dataProvider().addAttributes(fields)
+        layer.updateFields()
+        layer.dataProvider().addFeatures([feature_of(hit, fields) for hit in hits])
+        QgsProject.instance().addMapLayer(layer, False)
+        QgsProject.instance().layerTreeRoot().insertLayer(0, layer)
+        if len(hits) == MOST_HITS:
+            text = tr("The layer holds the best {:,} hits. Processing's “Search text” can give them all.")
+            self._bench.jobs.told.emit(News(text.format(MOST_HITS)))
+
+    def _go_to_first(self) -> None:
+        self.search(then_go=True)
+
+    def _enter_list(self) -> None:
+        self.hits.setFocus()
+        self.hits.choose_first()
+
+    def _follow_map(self) -> None:
+        """But not when choosing a hit moved it, or the other hits would vanish."""
+        if self._area() and not self._is_zooming:
+            self._refresh()
+
+    def _start_afresh(self) -> None:
+        self.hits.fill([])
+        self.search()
+
+    def _refresh(self) -> None:
+        if not self._is_showing_places:
+            self.search()

@@ -1,0 +1,108 @@
+"""The surveys in the project, however they got there."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from qgis.core import (
+    QgsCoordinateReferenceSystem,
+    QgsMapLayer,
+    QgsProject,
+    QgsProviderRegistry,
+    QgsVectorLayer,
+)
+from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
+
+# From the top of the legend down, each with fields that hardly any other layer of its name would have.
+LAYERS = {
+    "signs": ("sightings", "error_m", "line_id"),
+    "captures": ("heading_source", "word_count", "fingerprint"),
+    "words": ("capture_id", "azimuth", "term"),
+}
+_REFRESH_MILLISECONDS = 1000
+
+
+def identify(layer: QgsMapLayer | None) -> tuple[Path, str] | None:
+    """The survey that a layer is part of, and which part."""
+    if not isinstance(layer, QgsVectorLayer) or layer.providerType() != "ogr":
+        return None
+    source = QgsProviderRegistry.instance().decodeUri("ogr", layer.source())
+    path, part = Path(source["path"]), source.get("layerName") or "captures"
+    is_ours = part in LAYERS and set(layer.fields().names()).issuperset(LAYERS[part])
+    return (path.resolve(), part) if is_ours and path.suffix.lower() == ".gpkg" else None
+
+
+def layer_source(survey: Path | str, part: str) -> str:
+    return f"{survey}|layername={part}"
+
+
+class Surveys(QObject):
+    listed = pyqtSignal()
+    chosen = pyqtSignal()
+    # The current survey's contents have changed.
+    refreshed = pyqtSignal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.paths: list[Path] = []
+        self.current: Path | None = None
+        self._stale: set[Path] = set()
+        self._pause = QTimer(
+            self, singleShot=True, interval=_REFRESH_MILLISECONDS, timeout=self._refresh_stale
+        )
+        QgsProject.instance().layersAdded.connect(self._list)
+        QgsProject.instance().layersRemoved.connect(self._list)
+        self._list()
+
+    def choose(self, survey: Path | None) -> None:
+        if survey != self.current:
+            self.current = survey
+            self.chosen.emit()
+
+    def layers(self, survey: Path | None, part: str | None = None) -> list[QgsVectorLayer]:
+        found = ((layer, identify(layer)) for layer in QgsProject.instance().mapLayers().values())
+        return [layer for layer, which in found if which and which[0] == survey and part in (None, which[1])]
+
+    def load(self, survey: Path) -> None:
+        """Add those of its layers that the project lacks, and make it the current survey."""
+        project, survey = QgsProject.instance(), survey.resolve()
+        is_first = not project.mapLayers()
+        missing = [part for part in LAYERS if not self.layers(survey, part)]
+        group = project.layerTreeRoot().insertGroup(0, survey.stem) if missing else None
+        for part in missing:
+            layer = QgsVectorLayer(layer_source(survey, part), part, "ogr")
+            layer.setReadOnly(True)
+            project.addMapLayer(layer, False)
+            node = group.addLayer(layer)  # type: ignore[union-attr]
+            node.setItemVisibilityChecked(part != "words")
+            node.setExpanded(part != "words")
+        if is_first:
+            # QGIS is about to take the first layer's CRS, and in degrees a street's angles look wrong.
+            project.setCrs(QgsCoordinateReferenceSystem("EPSG:3857"))
+        self.choose(survey)
+
+    def refresh(self, survey: str) -> None:
+        """Show what the core has written: at once, and then at most once a second."""
+        self._stale.add(Path(survey).resolve())
+        if not self._pause.isActive():
+            self._refresh_stale()
+
+    def _refresh_stale(self) -> None:
+        stale, self._stale = self._stale, set()
+        for layer in (layer for survey in stale for layer in self.layers(survey)):
+            if not layer.isEditable():
+                layer.reload()
+                layer.triggerRepaint()
+        if self.current in stale:
+            self.refreshed.emit()
+        if stale:
+            self._pause.start()
+
+    def _list(self, *_: object) -> None:
+        layers = QgsProject.instance().mapLayers().values()
+        paths = sorted({which[0] for which in map(identify, layers) if which})
+        if paths != self.paths:
+            new, self.paths = [path for path in paths if path not in self.paths], paths
+            self.listed.emit()
+            if new or self.current not in paths:
+                self.choose(next(iter(new + paths), None))

@@ -1,0 +1,1 @@
+"""The viewer: the core renders each frame, and this shows it."""

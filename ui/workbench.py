@@ -1,0 +1,93 @@
+"""What the plugin's parts share, so that none of them needs to know another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from qgis.core import QgsPointXY, QgsVectorLayer
+from qgis.gui import QgisInterface
+from qgis.PyQt.QtCore import QObject, pyqtSignal
+
+from .geography import frame
+from .jobs import Jobs
+from .link.core import Core
+from .link.process import CoreError
+from .marks import Marks
+from .surveys import Surveys, identify
+
+
+class Workbench(QObject):
+    """It is the parent of every part that is no widget, so deleting it disconnects them all."""
+
+    # Each carries what the part that answers it takes: see plugin.py.
+    wants_search = pyqtSignal(str)
+    wants_view = pyqtSignal(dict)
+    wants_pick = pyqtSignal()
+    wants_review = pyqtSignal()
+    wants_images = pyqtSignal(str)
+    wants_capture_located = pyqtSignal(int)
+    # One sign was selected on the map. It is given as a hit.
+    sign_selected = pyqtSignal(object)
+
+    def __init__(self, iface: QgisInterface, core: Core) -> None:
+        super().__init__()
+        self.iface, self.core, self.canvas = iface, core, iface.mapCanvas()
+        self.surveys = Surveys(self)
+        self.jobs = Jobs(core, self.surveys, self)
+        self.marks = Marks(self.canvas, self)
+        core.survey_changed.connect(self.surveys.refresh)
+        self.surveys.chosen.connect(self.marks.clear_hit)
+        self.jobs.imported.connect(self._frame_survey)
+        self.canvas.selectionChanged.connect(self._follow_selection)
+
+    def ask(
+        self,
+        call: str,
+        on_result: Callable[[Any], object],
+        on_error: Callable[[CoreError], object] | None = None,
+        lane: str | None = None,
+        **values: Any,
+    ) -> None:
+        """Ask about the current survey. The answer is dropped if another has been chosen meanwhile."""
+        survey = self.surveys.current
+        if survey:
+            self.core.ask(
+                call,
+                {"survey": survey, **values},
+                lambda result: survey == self.surveys.current and on_result(result),
+                on_error,
+                lane,
+            )
+
+    def show(self, hit: dict[str, Any], sighting: dict[str, Any] | None = None) -> None:
+        """Zoom the map to a hit, and look at it."""
+        sighting = sighting or hit["sightings"][0]
+        self.marks.show_hit(hit, sighting)
+        self.wants_view.emit({"capture": sighting["capture_id"], "word": sighting["word_id"]})
+
+    def _frame_survey(self, survey: Path) -> None:
+        for layer in self.surveys.layers(survey, "captures")[:1]:
+            layer.reload()
+            layer.updateExtents()
+            box = layer.extent()
+            if box.isFinite() and (box.xMinimum() or box.yMinimum()):  # No capture may have a position.
+                frame(
+                    self.canvas,
+                    [QgsPointXY(box.xMinimum(), box.yMinimum()), QgsPointXY(box.xMaximum(), box.yMaximum())],
+                )
+
+    def _follow_selection(self, layer: QgsVectorLayer) -> None:
+        """Draw the sight lines of a sign that is selected alone."""
+        which = identify(layer)
+        if which and which[1] == "signs":
+            self.surveys.choose(which[0])
+            self.marks.clear_hit()
+            if layer.selectedFeatureCount() == 1 and self.core.environment.is_ready:
+                self.ask("sign", self._show_selected, lane="sign", sign=layer.selectedFeatureIds()[0])
+
+    def _show_selected(self, sign: dict[str, Any] | None) -> None:
+        if sign:
+            self.marks.show_hit(sign, zoom=False)
+            self.sign_selected.emit(sign)
