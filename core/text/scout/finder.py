@@ -21,10 +21,11 @@ from .maps import GLANCE_MODEL, GLANCE_STRIDE, STUDY_MODEL, STUDY_STRIDE, Maps, 
 from .pyramid import pyramid
 
 # Heights in a sheet's pixels. The ranges of neighbouring sheets overlap.
-LOWEST_IN_FINEST, LOWEST, HIGHEST = 5.0, 8.0, 48.0
+LOWEST_IN_FINEST, LOWEST, HIGHEST = 6.5, 8.0, 48.0
 CORE_HEAT = 0.3
 # Of the smaller of two finds: if they share more, they are the same text.
 MOST_OVERLAP = 0.4
+LIKE_HEIGHTS, DOUBT = 1.9, 0.1
 # A network's memory grows with its input, so that goes in tiles, each with some context round it.
 TILE, CONTEXT = 1536, 32
 
@@ -131,7 +132,12 @@ def without_repeats(finds: list[Find]) -> list[Find]:
     better, worse = pairs[:, pairs[0] < pairs[1]]
     areas = shapely.area(shapes)
     shared = shapely.area(shapely.intersection(shapes[better], shapes[worse]))
-    same = shared > MOST_OVERLAP * np.minimum(areas[better], areas[worse])
+    heights = np.log([size_of(find.quad)[1] for find in finds])
+    alike = abs(heights[better] - heights[worse]) < np.log(LIKE_HEIGHTS)
+    scores = np.array([find.score for find in finds])
+    # A row of windows may pass for a huge line, and must not hide the sure little signs inside it.
+    is_detail = (heights[worse] < heights[better]) & (scores[worse] < scores[better] - DOUBT)
+    same = (shared > MOST_OVERLAP * np.minimum(areas[better], areas[worse])) & (alike | is_detail)
     dropped: set[int] = set()
     for first, second in sorted(zip(better[same], worse[same], strict=True)):
         if first not in dropped:
