@@ -19,6 +19,8 @@ DEVIATION = np.array([0.229, 0.224, 0.225], np.float32).reshape(3, 1, 1)
 THRESHOLD, LEAST_SCORE = 0.2, 0.45
 THINNEST_CORE = 3
 STRIDE = 32
+
+GROWTH, TRIM = 0.84, 0.08
 # The network needs 250 bytes a pixel, so it sees tiles, each with this much of its surroundings.
 TILE, CONTEXT = 768, 16
 
@@ -50,8 +52,7 @@ def _stretches(length: int) -> list[tuple[int, int]]:
 
 
 def _line_round(core: Quad) -> Quad:
-    """The network marks a shrunken line. The publisher grows that by 1.4 of this unit, to leave a margin."""
+    """The network marks a shrunken line. The publisher grows that back with a margin; this leaves none."""
     length, height = size_of(core)
-    unit = length * height / (2 * (length + height))
-    margin = 0.84 * unit - 0.08 * min(length, height)
+    margin = GROWTH * length * height / (2 * (length + height)) - TRIM * min(length, height)
     return grown(core, margin, margin)

@@ -1,44 +1,84 @@
-"""The `ppocr` engine."""
+"""Puts the scout, PP-OCR's detector and its reader together."""
 
+import numpy as np
+
+from ...camera import Sphere
 from ...options.reading import ReadingSettings
 from ..explain import Explainer
-from ..lines import Line
+from ..lines import Line, Quad, size_of
 from ..scene import Scene
+from ..scout.finder import Scout
+from ..scout.pyramid import HORIZON_BAND, PIXELS_PER_DEGREE
 from ..seam import join_across_seam
 from .detector import Detector
-from .ink import place_words
 from .models import find_model
 from .reader import Reader
 from .scripts import script_of
+from .transcript import Transcript
 
-BAND = 35.0, -25.0
-PANORAMA_PIXELS_PER_DEGREE = 8192 / 360
-PHOTO_SIDE = 640
-LEAST_CONFIDENCE = 0.3
-
-
-def load(settings: ReadingSettings) -> "WholeBandEngine":
-    return load_whole_band(settings)
-
-
-def load_whole_band(settings: ReadingSettings) -> "WholeBandEngine":
-    script = script_of(settings.language)
-    detector, reader = (find_model(key, settings.models) for key in ("detector", script.reader))
-    return WholeBandEngine(Detector(detector), Reader(reader, script))
+LEAST_SCORE, LEAST_SCORE_IF_THOROUGH = 0.65, 0.5
+# The longer side at which the detector sees a flat photo. The scout sees to the text that is too small there.
+PHOTO_SIDE, PHOTO_SIDE_IF_THOROUGH = 640, 1600
+MOST_ENLARGEMENT = 2.0
+# A quad this many times as high as it is long may hold a column of text, or a line on its side.
+COLUMN_SHAPE = 1.5
 
 
-class WholeBandEngine:
-    def __init__(self, detector: Detector, reader: Reader) -> None:
-        self._detector, self._reader = detector, reader
+class PpocrEngine:
+    """Reads the scout's lines. The far costlier detector adds its own where that is affordable."""
+
+    def __init__(self, settings: ReadingSettings, scouting: bool = True) -> None:
+        """With no `scouting`, the detector searches a panorama's whole band: the scout's yardstick."""
+        script = script_of(settings.language)
+        detector, reader = (find_model(key, settings.models) for key in ("detector", script.reader))
+        self._detector, self._reader = Detector(detector), Reader(reader, script)
+        self._scout = Scout(settings.thorough) if scouting else None
+        self._thorough = settings.thorough
 
     def read(self, scene: Scene, explainer: Explainer | None = None) -> list[Line]:
-        camera = scene.camera
-        scale = PANORAMA_PIXELS_PER_DEGREE / camera.pixels_per_degree
-        sheet = scene.sheet(scale if camera.wraps else PHOTO_SIDE / max(camera.width, camera.height), *BAND)
-        lines = []
-        for quad in join_across_seam(list(map(sheet.to_scene, self._detector.find(sheet.pixels))), camera):
-            if words := [
-                word for word in self._reader.study(scene, quad) if word.confidence >= LEAST_CONFIDENCE
-            ]:
-                lines.append(place_words(scene, quad, words))
+        transcript = Transcript(scene, self._reader)
+        detected = [quad for scale in self._sweep_scales(scene) for quad in self._sweep(scene, scale)]
+        for quad in detected:
+            for turned in _ways_up(quad):
+                if transcript.read(turned, is_surely_text=True):
+                    break
+        least_score = LEAST_SCORE_IF_THOROUGH if self._thorough else LEAST_SCORE
+        finds = self._scout.find(scene, explainer) if self._scout else []
+        scouted = [find.quad for find in finds if find.score >= least_score]
+        for quad in scouted:
+            transcript.read(quad)
+        lines = transcript.lines()
+        if explainer:
+            words = [word.quad for line in lines for word in line.words]
+            explainer.show("read", scene.grey, words, detected + scouted)
         return lines
+
+    def _sweep_scales(self, scene: Scene) -> list[float]:
+        camera = scene.camera
+        if not isinstance(camera.lens, Sphere):
+            sides = [PHOTO_SIDE, PHOTO_SIDE_IF_THOROUGH] if self._thorough else [PHOTO_SIDE]
+            scales = [side / max(camera.width, camera.height) for side in sides]
+        else:
+            scales = (
+                [PIXELS_PER_DEGREE / camera.pixels_per_degree] if self._thorough or not self._scout else []
+            )
+        return sorted({min(scale, MOST_ENLARGEMENT) for scale in scales})
+
+    def _sweep(self, scene: Scene, scale: float) -> list[Quad]:
+        sheet = scene.sheet(scale, *HORIZON_BAND)
+        return join_across_seam(list(map(sheet.to_scene, self._detector.find(sheet.pixels))), scene.camera)
+
+
+def _ways_up(quad: Quad) -> list[Quad]:
+    """As it stands, and for a tall one also read downwards and upwards."""
+    length, height = size_of(quad)
+    return [np.roll(quad, turn, axis=0) for turn in ((-1, 0, 1) if height > COLUMN_SHAPE * length else (0,))]
+
+
+def load(settings: ReadingSettings) -> PpocrEngine:
+    return PpocrEngine(settings)
+
+
+def load_whole_band(settings: ReadingSettings) -> PpocrEngine:
+    """For benchmarks."""
+    return PpocrEngine(settings, scouting=False)

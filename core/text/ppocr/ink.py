@@ -27,14 +27,14 @@ def place_words(scene: Scene, quad: Quad, spellings: list[Spelling]) -> Line:
     width = cut.pixels.shape[1]
     spans = MARGIN + (width - 2 * MARGIN) * np.array([(word.first, word.last) for word in spellings])
     spans = spans.clip(1, width - 2)
-    steps = sum(len(word.text) - 1 for word in spellings)
+    steps = sum(len(word.letters) - 1 for word in spellings)
     reach = REACH * (np.ptp(spans, axis=1).sum() / steps if steps else USUAL_PITCH)
     fences = [0, *((before[1] + after[0]) / 2 for before, after in pairwise(spans)), width]
     rim = RIM_PIXELS + RIM_SHARE * size_of(quad)[1]
     limits = np.inf if scene.camera.wraps else scene.camera.width, scene.camera.height
     words = []
     for spelling, (first, last), (start, end) in zip(spellings, spans, pairwise(fences), strict=True):
-        box = _word_box(cut.pixels, max(start, first - reach), min(end, last + reach))
+        box = _word_box(cut.pixels, min(first - 1, max(start, first - reach)), min(end, last + reach))
         outline = grown(cut.to_scene(quad_of(*box)), rim, rim).clip(0, limits)
         words.append(Word(spelling.text, spelling.confidence, outline))
     return Line(quad, tuple(words))

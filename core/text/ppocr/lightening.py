@@ -1,4 +1,4 @@
-"""Rewrites PP-OCR's reader into one that glances at a line in less than half the time."""
+"""Rewrites PP-OCR's reader into one that takes two thirds of the time, and less for a lower line."""
 
 from pathlib import Path
 from typing import Any
@@ -13,11 +13,10 @@ from onnx import GraphProto, NodeProto, helper, numpy_helper
 LARGEST_WEIGHT = 64
 # Narrower layers gain too little to pay for rounding their input.
 FEWEST_CHANNELS = 96
-ROW_STRIDE = 16
 
 
-def lighten(source: Path, target: Path, classes: NDArray[Any], height: int) -> None:
-    """Save a reader that has 8-bit weights, takes lines this high, and tells only these classes apart."""
+def lighten(source: Path, target: Path, classes: NDArray[Any]) -> None:
+    """Save a reader that has 8-bit weights, takes lines of any height, and tells only these classes apart."""
     # onnxruntime first folds constants and biases, which undoes the differences between exporters.
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
@@ -28,12 +27,13 @@ def lighten(source: Path, target: Path, classes: NDArray[Any], height: int) -> N
     graph = model.graph
     weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
     _keep_classes(graph, weights, classes)
-    nodes = [new for node in graph.node for new in _rewritten(node, weights, height)]
+    opset = next(entry.version for entry in model.opset_import if not entry.domain)
+    nodes = [new for node in graph.node for new in _rewritten(node, weights, opset)]
     used = {name for node in nodes for name in node.input}
     lighter = helper.make_graph(
         nodes,
         graph.name,
-        [helper.make_tensor_value_info(graph.input[0].name, onnx.TensorProto.FLOAT, [None, 3, height, None])],
+        [helper.make_tensor_value_info(graph.input[0].name, onnx.TensorProto.FLOAT, [None, 3, None, None])],
         [helper.make_tensor_value_info(graph.output[0].name, onnx.TensorProto.FLOAT, None)],
         [numpy_helper.from_array(array, name) for name, array in weights.items() if name in used],
     )
@@ -48,17 +48,26 @@ def _keep_classes(graph: GraphProto, weights: dict[str, NDArray[Any]], classes: 
             weights[name] = array[..., classes]
 
 
-def _rewritten(node: NodeProto, weights: dict[str, NDArray[Any]], height: int) -> list[NodeProto]:
+def _rewritten(node: NodeProto, weights: dict[str, NDArray[Any]], opset: int) -> list[NodeProto]:
     if node.op_type == "AveragePool":
-        # The one pool makes a single row of what the strides leave, and pairs its columns.
-        window = [height // ROW_STRIDE, 2]
-        return [helper.make_node("AveragePool", node.input, node.output, kernel_shape=window, strides=window)]
+        return _pool_of_any_height(node, weights, opset)
     if node.op_type == "Conv":
         outputs, inputs, *kernel = weights[node.input[1]].shape
         # Most of the work is in the 1×1 convolutions that double or halve the channels, or keep them.
         if kernel == [1, 1] and min(inputs, outputs) >= max(FEWEST_CHANNELS, inputs / 2, outputs / 2):
             return _eight_bit_product(node, weights)
     return [node]
+
+
+def _pool_of_any_height(pool: NodeProto, weights: dict[str, NDArray[Any]], opset: int) -> list[NodeProto]:
+    """The one pool averages pairs of columns, and the three rows that are left of 48."""
+    row, axes = f"{pool.output[0]}/row", f"{pool.output[0]}/axes"
+    weights[axes] = np.array([2], np.int64)
+    if opset < 18:
+        mean = helper.make_node("ReduceMean", pool.input, [row], axes=[2])
+    else:
+        mean = helper.make_node("ReduceMean", [*pool.input, axes], [row])
+    return [mean, helper.make_node("AveragePool", [row], pool.output, kernel_shape=[1, 2], strides=[1, 2])]
 
 
 def _eight_bit_product(convolution: NodeProto, weights: dict[str, NDArray[Any]]) -> list[NodeProto]:

@@ -1,8 +1,8 @@
-"""PP-OCR's reader: the words on one line, at a glance or with care."""
+"""PP-OCR's reader: looks at one line, quickly or with care."""
 
 import hashlib
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -19,7 +19,7 @@ from ..network import Network
 from ..scene import Scene
 from .models import DESCRIPTION
 from .scripts import Script
-from .spelling import Spelling, spell
+from .spelling import Alphabet, Look
 
 COLUMN_WIDTH = 8
 PROOF_TEXT = "Market 47"
@@ -35,66 +35,61 @@ class Framing:
     padding: int  # of plain grey at the end, which the network nearly always saw in training
 
 
-GLANCE = Framing(height=32, text_height=27, margin=9, padding=8)
-STUDY = Framing(height=48, text_height=34, margin=11, padding=32)
+# Lower than the network was trained for: that halves the cost, and only hard words suffer.
+LOW = Framing(height=32, text_height=27, margin=9, padding=8)
+FULL = Framing(height=48, text_height=34, margin=11, padding=32)
 
 
 class Reader:
-    """Studies with the published network, and glances with a lightened copy where there is one."""
+    """Uses a lightened copy of the network where there is one."""
 
     def __init__(self, model: Path, script: Script) -> None:
-        self._network = Network(model)
-        characters = ["", *_dictionary(model, self._network), " "]
-        if self._network(_batch(np.zeros((STUDY.height, 16), np.uint8), STUDY)).shape[-1] != len(characters):
+        self._published = Network(model)
+        characters = ["", *_dictionary(model, self._published), " "]
+        if self._published(_batch(np.zeros((FULL.height, 16), np.uint8), FULL)).shape[-1] != len(characters):
             raise StreetTextError(f"The list of characters doesn't belong to the model {model}.")
         self._classes = np.flatnonzero([script.has(character) for character in characters])
-        self._characters = [characters[index] for index in self._classes]
-        self._light: Network | None = None
-        if script.reader == "reader" and not self._network.is_on_gpu:
-            self._lighten(model)
+        self._alphabet = Alphabet([characters[index] for index in self._classes])
+        can_lighten = script.reader == "reader" and not self._published.is_on_gpu
+        self._light = self._lighten(model) if can_lighten else None
 
-    @property
-    def can_glance(self) -> bool:
-        return self._light is not None
+    def glance(self, scene: Scene, quad: Quad) -> Look:
+        framing = LOW if self._light else FULL
+        return self._look(_cut(scene, quad, framing), framing, self._light)
 
-    def glance(self, scene: Scene, quad: Quad) -> list[Spelling]:
-        return self._read(scene, quad, GLANCE if self._light else STUDY)
+    def study(self, scene: Scene, quad: Quad) -> Look:
+        # With no light network a glance was a study already, so this sees the line a little smaller.
+        framing = FULL if self._light else replace(FULL, text_height=30)
+        return self._look(_cut(scene, quad, framing), framing, self._light)
 
-    def study(self, scene: Scene, quad: Quad) -> list[Spelling]:
-        return self._read(scene, quad, STUDY)
+    def scrutinise(self, scene: Scene, quad: Quad) -> Look:
+        """A study that knows every script, so that a window which is surely 日 is no sure B."""
+        return self._look(_cut(scene, quad, FULL), FULL, None)
 
-    def _read(self, scene: Scene, quad: Quad, framing: Framing) -> list[Spelling]:
-        along, across = framing.margin, (framing.height - framing.text_height) / 2
-        cut = scene.cut(
-            quad, framing.text_height, (along / framing.text_height, across / framing.text_height)
-        )
-        return self._spell(cut.pixels, framing)
-
-    def _spell(self, grey: Pixels, framing: Framing) -> list[Spelling]:
+    def _look(self, grey: Pixels, framing: Framing, light: Network | None) -> Look:
         batch = _batch(grey, framing)
-        if self._light and framing is GLANCE:
-            chances = self._light(batch)[0]
-        else:
-            # The other scripts' chances are dropped, not shared out: a window that is surely 日 is no sure B.
-            chances = self._network(batch)[0][:, self._classes]
+        chances = light(batch)[0] if light else self._published(batch)[0][:, self._classes]
         middles = (np.arange(len(chances)) + 0.5) * COLUMN_WIDTH
-        return spell(
-            chances, self._characters, (middles - framing.margin) / (grey.shape[1] - 2 * framing.margin)
-        )
+        places = (middles - framing.margin) / (grey.shape[1] - 2 * framing.margin)
+        return Look(chances, self._alphabet, places)
 
-    def _lighten(self, model: Path) -> None:
+    def _lighten(self, model: Path) -> Network | None:
         """The copy only saves time, so it is done without unless it can be made and shown to read."""
-        proof = np.zeros((GLANCE.height, 160), np.uint8)
+        proof = np.zeros((LOW.height, 160), np.uint8)
         cv2.putText(proof, PROOF_TEXT, (8, 25), cv2.FONT_HERSHEY_SIMPLEX, 0.9, 255, 2)
         try:
-            self._light = Network(_lightened(model, self._classes))
-            if (read := " ".join(word.text for word in self._spell(proof, GLANCE))) != PROOF_TEXT:
+            light = Network(_lightened(model, self._classes))
+            if (read := " ".join(word.text for word in self._look(proof, LOW, light).words)) != PROOF_TEXT:
                 raise ValueError(f"it reads '{PROOF_TEXT}' as '{read}'")
         except Exception as error:  # a folder that is read-only, or a model that was exported in another way
-            logging.getLogger(__name__).warning(
-                "Reading will be slower: no 8-bit reader was made (%s).", error
-            )
-            self._light = None
+            logging.getLogger(__name__).warning("Reading will be slower, with no 8-bit reader (%s).", error)
+            return None
+        return light
+
+
+def _cut(scene: Scene, quad: Quad, framing: Framing) -> Pixels:
+    height = framing.text_height
+    return scene.cut(quad, height, (framing.margin / height, (framing.height / height - 1) / 2)).pixels
 
 
 def _batch(grey: Pixels, framing: Framing) -> Floats:
@@ -119,12 +114,12 @@ def _dictionary(model: Path, network: Network) -> list[str]:
 def _lightened(model: Path, classes: Floats) -> Path:
     """Made once, on the user's machine, and named after all that it is made from."""
     recipe = Path(__file__).with_name("lightening.py").read_bytes()
-    digest = hashlib.sha256(model.read_bytes() + classes.tobytes() + recipe + bytes([GLANCE.height]))
+    digest = hashlib.sha256(model.read_bytes() + classes.tobytes() + recipe)
     path = home_folder() / "cache" / f"light-reader-{digest.hexdigest()[:16]}.onnx"
     if not path.is_file():
         from .lightening import lighten  # slow to import
 
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as draft:
-            lighten(model, draft, classes, GLANCE.height)
+            lighten(model, draft, classes)
     return path

@@ -1,15 +1,17 @@
-"""From the reader's answer, the chance of each class in each column of a line, to words."""
+"""From the reader's answer, the chance of each character in each column of a line, to words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from statistics import fmean
 
 import numpy as np
 
 from ...camera import Floats
+from ...folding import fold
 
-# The first class stands for no character, and the last for a space.
-BLANK, SPACE = 0, -1
+# The letter that the reader's blank, spaces and punctuation all count as.
+SILENT = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,39 +19,93 @@ class Spelling:
     """One word, with a letter, digit or ampersand in it."""
 
     text: str
-    confidence: float  # the reader's chance that it is spelled exactly so
-    # The middles of its first and last such characters, from 0 at the start of the line to 1 at its end.
+    # The chance that it is right as a search sees it: blind to case, accents and punctuation.
+    confidence: float
+    letters: tuple[int, ...]
+    # The middles of its first and last letters, from 0 at the start of the line to 1 at its end.
     first: float
     last: float
 
-
-def spell(chances: Floats, characters: Sequence[str], places: Floats) -> list[Spelling]:
-    """Greedy CTC decoding of `chances` (columns, classes), for columns that lie at `places`."""
-    best = chances.argmax(axis=1)
-    spaces = np.flatnonzero(best == len(characters) - 1)
-    words = []
-    for before, after in pairwise([-1, *spaces, len(best)]):
-        columns = np.arange(before + 1, after)
-        inked = columns[best[columns] != BLANK]
-        starts = inked[np.diff(best, prepend=-1)[inked] != 0]
-        letters = [column for column in inked if (text := characters[best[column]]).isalnum() or text == "&"]
-        if letters:
-            text = "".join(characters[index] for index in best[starts])
-            confidence = _chance_of(best[starts], chances[columns])
-            words.append(Spelling(text, confidence, places[letters[0]], places[letters[-1]]))
-    return words
+    @property
+    def worth(self) -> float:
+        """How many right letters it can be expected to bring."""
+        return self.confidence * len(self.letters)
 
 
-def _chance_of(classes: Floats, chances: Floats) -> float:
+class Alphabet:
+    """The reader's characters, the first being blank, grouped into letters: e, E and é are one."""
+
+    def __init__(self, characters: Sequence[str]) -> None:
+        self.characters = np.array(characters, object)
+        folded = [character if character == "&" else fold(character) for character in characters]
+        _, self.letter_of, counts = np.unique(folded, return_inverse=True, return_counts=True)
+        self._order, self._starts = self.letter_of.argsort(), counts.cumsum() - counts
+
+    def pooled(self, chances: Floats) -> Floats:
+        """The chances (columns, letters), from those of the characters."""
+        return np.add.reduceat(chances[:, self._order], self._starts, axis=1)
+
+
+class Look:
+    """One answer: `chances` (columns, characters), for columns that lie at `places` along the line."""
+
+    def __init__(self, chances: Floats, alphabet: Alphabet, places: Floats) -> None:
+        self._pooled, self._places = alphabet.pooled(chances), places
+        # Each column's likeliest letter, and the likeliest way to write it.
+        self._letters = self._pooled.argmax(axis=1)
+        ways = chances * (alphabet.letter_of == self._letters[:, None])
+        self._characters = alphabet.characters[ways.argmax(axis=1)]
+        spaces = np.flatnonzero(self._characters == " ")
+        stretches = [slice(before + 1, after) for before, after in pairwise([-1, *spaces, len(chances)])]
+        self.words = [word for columns in stretches if (word := self._word_in(columns))]
+
+    def chance_of(self, word: Spelling, start: float, end: float) -> float:
+        """How likely this look finds a word that has the line to itself between two places."""
+        for own in self.words:
+            if own.letters == word.letters and start < (own.first + own.last) / 2 < end:
+                return own.confidence
+        return _chance_of(word.letters, self._pooled[(self._places > start) & (self._places < end)])
+
+    def _word_in(self, columns: slice) -> Spelling | None:
+        """Greedy CTC decoding: the best of each column, without the repeats."""
+        letters, characters = self._letters[columns], self._characters[columns]
+        spoken = letters != SILENT
+        if not spoken.any():
+            return None
+        text = "".join(characters[np.where(spoken, _is_new(letters), _is_new(characters))])
+        word = tuple(letters[spoken & _is_new(letters)].tolist())
+        first, last = self._places[columns][spoken][[0, -1]]
+        return Spelling(text, _chance_of(word, self._pooled[columns]), word, first, last)
+
+
+def agreed_words(looks: Sequence[Look]) -> list[Spelling]:
+    """The words that several looks at one line favour together, each with its mean chance in them."""
+    candidates = []
+    for look in (look for look in looks if look.words):
+        gaps = ((before.last + after.first) / 2 for before, after in pairwise(look.words))
+        for word, (start, end) in zip(look.words, pairwise([-np.inf, *gaps, np.inf]), strict=True):
+            confidence = fmean(other.chance_of(word, start, end) for other in looks)
+            candidates.append(replace(word, confidence=confidence))
+    chosen: list[Spelling] = []
+    # Of two spellings that differ only in case, accents or punctuation, the later look's wins.
+    for word in sorted(candidates[::-1], key=lambda word: -word.worth):
+        if all(word.first > other.last or word.last < other.first for other in chosen):
+            chosen.append(word)
+    return sorted(chosen, key=lambda word: word.first)
+
+
+def _is_new(values: Floats) -> Floats:
+    return np.concatenate([[True], values[1:] != values[:-1]])[: len(values)]
+
+
+def _chance_of(letters: tuple[int, ...], pooled: Floats) -> float:
     """CTC's sum over all the ways to lay a word on its columns. Unlike a mean, it sees a dropped letter."""
-    states = np.full(2 * len(classes) + 1, BLANK)
-    states[1::2] = classes
-    emitted = chances[:, states].astype(float)
-    emitted[:, ::2] += chances[:, [SPACE]]  # Doubt about a space is no doubt about the letters.
+    states = np.full(2 * len(letters) + 1, SILENT)
+    states[1::2] = letters
     may_skip = states[2:] != states[:-2]
     paths = np.zeros(len(states))
     paths[0] = 1
-    for column in emitted:
+    for column in pooled[:, states]:
         earlier = paths.copy()
         paths[1:] += earlier[:-1]
         paths[2:] += earlier[:-2] * may_skip
