@@ -1,0 +1,5 @@
+"""Reading lines with Tesseract, whichever detector found them."""
+
+from .reader import TesseractReader
+
+__all__ = ["TesseractReader"]
