@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ..capture import Position
 from .declination import declination
-from .ground import bearing, distance, turn
+from .ground import distance, offset, turn
 from .shot import Shot
 
 FROM_TRACK = "track"
@@ -70,8 +70,11 @@ def _courses(shots: Sequence[Shot]) -> list[tuple[Shot, float]]:
 
 
 def _way(before: Position, here: Position, after: Position) -> float:
+    east, north = offset(before, after)
     # At the tip of a U-turn, the neighbours coincide.
-    return bearing(before, after if distance(before, after) >= _STEP_METRES / 2 else here)
+    if math.hypot(east, north) < _STEP_METRES / 2:
+        east, north = offset(before, here)
+    return math.degrees(math.atan2(east, north)) % 360
 
 
 def _turns(courses: list[float]) -> bool:
@@ -90,9 +93,9 @@ def _remark_on_disagreement(courses: list[tuple[Shot, float]]) -> None:
     ]
     if len(pairs) < 3:
         return
-    offset, steadiness = _mean([heading - course for heading, course in pairs])
-    if steadiness >= _STEADY and abs(offset) > _ASKEW_DEGREES:
-        note = f"The sequence's headings are {offset:+.0f}° from its way of travel: is that right?"
+    askew, steadiness = _mean([heading - course for heading, course in pairs])
+    if steadiness >= _STEADY and abs(askew) > _ASKEW_DEGREES:
+        note = f"The sequence's headings are {askew:+.0f}° from its way of travel: is that right?"
     elif steadiness < _STEADY <= _mean([heading + course for heading, course in pairs])[1]:
         note = "The sequence's headings turn against its track: they look mirrored."
     else:

@@ -48,9 +48,12 @@ def in_sequences(found: Iterable[Shot | LeftOut]) -> Iterator[Shot | LeftOut]:
 
 
 def _seconds(first: Shot, second: Shot) -> float:
-    if first.taken_at and second.taken_at:
-        return abs(seconds_of(second.taken_at) - seconds_of(first.taken_at))
-    return 0.0
+    start, end = first.taken_at, second.taken_at
+    if not (start and end):
+        return 0.0
+    if start.tzinfo is end.tzinfo:  # nearly always, and quicker
+        return abs((end - start).total_seconds())
+    return abs(seconds_of(end) - seconds_of(start))
 
 
 def _finished(run: list[Shot]) -> list[Shot]:

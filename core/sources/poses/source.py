@@ -81,7 +81,9 @@ class _Matcher:
     ) -> None:
         self._name, self._folder, self._group = path.name, path.parent, str(path)
         self._images, self._keeps_absent = images, keeps_absent
-        self._clock, self._only_360 = Clock(settings), settings.only_360
+        self._clock = Clock(settings)
+        # Otherwise the lens can wait until the image is read.
+        self._needs_lens = settings.only_360 or settings.field_of_view or settings.projection == "sphere"
         self._digits = _NCTECH_DIGITS if plain_title(table.layout.title("image")) == "frameindex" else 0
 
     def shot(self, row: Row) -> Shot | LeftOut:
@@ -105,7 +107,7 @@ class _Matcher:
         return shot
 
     def _present(self, path: Path, row: Row, position: Position | None) -> Shot:
-        if position and row.taken_at and not math.isnan(row.heading) and not self._only_360:
+        if position and row.taken_at and not math.isnan(row.heading + row.pitch) and not self._needs_lens:
             with opened(path) as file:
                 return Shot(path.name, ImageFile(path), fingerprint=fingerprint_of(file))
         # The image's own tags fill in what the row lacks.

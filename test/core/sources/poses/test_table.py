@@ -111,6 +111,12 @@ def test_a_folder_with_its_table(table, find, photo):
     assert "absent is not in the folder" in found.left_out[0].reason
 
 
+def test_a_table_without_tilt_leaves_the_images_own(table, find, photo):
+    photo("a.jpg", gpano={"PosePitchDegrees": 17})
+    (capture,) = find(table("file,lat,lon,heading,time", "a,45,5,90,2024-05-01"))
+    assert (capture.pose.heading, capture.pose.pitch) == (90, 17)
+
+
 def test_a_table_for_another_folder_is_refused(table, find, photo):
     photo()
     with pytest.raises(UsageError, match="None of the table's images"):
