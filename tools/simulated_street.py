@@ -21,6 +21,7 @@ LEAST_HEIGHT, LEAST_LETTER_WIDTH = 0.6, 0.25
 class Noise:
     position: float = 1.0
     heading: float = 1.0
+    offset: float = 0.0  # of all the positions together
     tilt: float = 0.7
     size: float = 0.1
     missed: float = 0.25
@@ -76,8 +77,8 @@ def simulate_street(seed: int, length: float = 300, noise: Noise = Noise()) -> S
         text=text,
         term=np.array([each.lower() for each in text], dtype=object),
         confidence=random.uniform(0.7, 1, len(word)),
-        x=capture * SPACING + random.normal(0, noise.position, count)[capture],
-        y=random.normal(0, noise.position, count)[capture],
+        x=capture * SPACING + random.normal(random.normal(0, noise.offset), noise.position, count)[capture],
+        y=random.normal(random.normal(0, noise.offset), noise.position, count)[capture],
         azimuth=azimuth % 360,
         elevation=elevation,
         yaw=signed(azimuth - 90),

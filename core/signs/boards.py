@@ -1,12 +1,11 @@
 """Joins marks into signs: the words of a line, and lines stacked on one board."""
 
-from collections import defaultdict
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from ..camera import rays_at, signed
-from .grouping import Indices, best_of, components, mean_of, numbered, starts_of
+from .grouping import Indices, components, numbered, starts_of
 from .marks import Marks
 from .sightings import Sightings
 
@@ -53,59 +52,6 @@ def find_boards(sightings: Sightings, marks: Marks) -> Indices:
             one, other = other, one
         parent[other] = one
     return components(len(parent), np.arange(len(parent)), np.array(parent))
-
-
-def word_boards(sightings: Sightings, marks: Marks, sign: Indices) -> tuple[list[str], Indices]:
-    """Each sign's text, and a sighting in its best line. `sign` is that of each sighting.
-
-    The text is the fullest reading of each of its lines, top first, with every word spelled as voted.
-    """
-    run = numbered(sign, sightings.line)
-    letters = np.array([len(term) + 0.1 for term in marks.term])[marks.of]
-    is_typical = sightings.term == marks.term[marks.of]
-    # Whatever was read only once counts for little beside what was read often.
-    merit = np.bincount(
-        run, letters * marks.count[marks.of] * (1 + 0.02 * is_typical + 0.01 * sightings.clarity)
-    )
-    order = np.argsort(run, kind="stable")
-    starts = starts_of(run[order])
-    example = order[starts]
-    best = example[best_of(sign[example], merit)]
-    rise = np.tan(np.radians(sightings.elevation)) * np.hypot(
-        *(marks.spots[:2, marks.of] - [sightings.x, sightings.y])
-    )
-    level = np.where(marks.is_placed[marks.of], marks.spots[2, marks.of], rise)
-    level, elevation = mean_of(run, level), mean_of(run, sightings.elevation)
-    in_best_view = sightings.capture[example] == sightings.capture[best][sign[example]]
-    is_confirmed = np.bincount(run, marks.count[marks.of] > 1) > 0
-
-    rows: dict[int, list[int]] = defaultdict(list)
-    used: set[int] = set()
-    bounds, marks_in_order, sign_of = (
-        [*starts.tolist(), len(order)],
-        marks.of[order].tolist(),
-        sign[example].tolist(),
-    )
-    candidates = np.flatnonzero(in_best_view | is_confirmed)
-    for each in candidates[np.lexsort([-merit[candidates], ~is_confirmed[candidates]])].tolist():
-        words = marks_in_order[bounds[each] : bounds[each + 1]]
-        if used.isdisjoint(words):
-            used.update(words)
-            rows[sign_of[each]].append(each)
-
-    texts = []
-    for number in range(len(best)):
-        lines = rows[number]
-        if len(lines) > 1:
-            # Within one image the order is certain.
-            heights = elevation if in_best_view[lines].all() else level
-            lines.sort(key=lambda each: -heights[each])
-        texts.append(
-            " ".join(
-                marks.text[mark] for each in lines for mark in marks_in_order[bounds[each] : bounds[each + 1]]
-            )
-        )
-    return texts, best
 
 
 def _links(sightings: Sightings, marks: Marks) -> tuple[Indices, Indices]:

@@ -15,7 +15,7 @@ from .settings import PlacingSettings
 from .sightings import Sightings
 
 # Standard deviations.
-SIZE_ERROR = 0.15  # of a word's apparent height, as a fraction
+SIZE_ERROR, BOX_ERROR = 0.15, np.radians(0.1)  # of a word's apparent height: a fraction, and an angle
 TILT_ERROR = np.radians(1.2)
 GROUND_ERROR = 0.2  # metres that the camera rises and falls between captures
 USUAL_SIZE, SIZE_SPREAD = 0.3, 1.0  # of letters in metres, and of its logarithm
@@ -68,7 +68,7 @@ class Misses:
         position = rays.position_error**2
         roughly = np.maximum((ahead + by_size) / 2, NEAREST) ** 2
         turning = (rays.heading_error**2 + (slack * rays.breadth) ** 2) * roughly
-        sizing = SIZE_ERROR**2 * roughly
+        sizing = (SIZE_ERROR**2 + (BOX_ERROR * rays.reach) ** 2) * roughly
 
         self._rays, self._height = rays, height
         self._trust_in_size = position / (position + sizing)

@@ -5,14 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..camera import Floats
-from .boards import find_boards, word_boards
+from .boards import find_boards
 from .grouping import Indices, Mask, best_of, mean_of, numbered
 from .intersection import Rays
-from .marks import find_marks
+from .marks import Marks, measure_marks
 from .settings import PlacingSettings
 from .sightings import Sightings, Texts
+from .strays import find_hosts
+from .tracks import find_tracks
 from .travelling import find_travelling
+from .twins import find_twins
 from .walls import land_on_walls
+from .wording import word_signs
 
 NO_SIGN = -1
 
@@ -46,10 +50,10 @@ def place_signs(
     if not len(kept):
         return Signs(sign_of, [], *[kept] * 9)
     sightings = sightings[kept]
-    marks = find_marks(sightings, settings)
+    marks = _find_marks(sightings, settings)
     board = find_boards(sightings, marks)
     sign_of[kept] = sign = board[marks.of]
-    texts, best = word_boards(sightings, marks, sign)
+    texts, best = word_signs(sightings, marks, sign)
 
     # The words of a sign are seen from the same cameras and share their errors, so those don't average out.
     weights = marks.is_placed * np.array([len(term) + 1 for term in marks.term]) / marks.error**4
@@ -81,6 +85,14 @@ def place_signs(
         height=np.where(is_placed, spots[2] + settings.camera_height, np.nan),
         facing=np.where(np.hypot(*normals) > 0.5, np.degrees(np.arctan2(*normals)) % 360, np.nan),
     )
+
+
+def _find_marks(sightings: Sightings, settings: PlacingSettings) -> Marks:
+    rays = Rays.of(sightings, settings)
+    marks = measure_marks(sightings, rays, *find_tracks(sightings, rays))
+    marks = marks.absorbing(find_twins(sightings, marks, settings.position_error))
+    marks = measure_marks(sightings, rays, marks.of, marks.spots)
+    return marks.absorbing(find_hosts(sightings, rays, marks))
 
 
 def _rays_to_middles(sightings: Sightings, sign: Indices, best: Indices, settings: PlacingSettings) -> Rays:

@@ -1,6 +1,7 @@
 """What placing starts from."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,10 @@ class Sightings:
     def clarity(self) -> Floats:
         """How much a reading is to be trusted: sure and large ones most."""
         return (self.confidence + 0.01) * np.sqrt(self.height.clip(0.01, 4))
+
+    @cached_property
+    def letters(self) -> Indices:
+        return np.array([len(term) for term in self.term], dtype=np.int64)
 
     def captures_in_common(self, groups: Indices, first: Indices, second: Indices) -> Indices:
         """For pairs of groups of sightings, how many captures see both."""

@@ -84,7 +84,7 @@ def vote(sightings: Sightings, groups: Indices) -> Indices:
     term = numbered(groups, codes_of(sightings.term))
     spelling = numbered(term, codes_of(sightings.text))
     # Readers drop letters more often than they invent them.
-    weight = sightings.clarity * np.array([len(each) + 1 for each in sightings.term])
+    weight = sightings.clarity * (sightings.letters + 1)
     return best_of(groups, np.bincount(term, weight)[term] + 1e-3 * np.bincount(spelling, weight)[spelling])
 
 

@@ -19,8 +19,9 @@ from .settings import stored_settings
 MOST_CAPTURES, WIDEST_METRES = 5000, 6000.0
 
 _COLUMNS = """text, sightings, error_m, first_seen, last_seen, placed_by, height_m, facing, azimuth,
-              capture_id, line_id, longitude, latitude, geom"""
-_VALUES = "?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, point(?13, ?14)"
+              capture_id, line_id, longitude, latitude, geom, crop"""
+_VALUES = """?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, point(?13, ?14),
+             (SELECT jpeg FROM crops WHERE line_id = ?12)"""
 _INSERT = f"INSERT INTO signs (fid, {_COLUMNS}) VALUES (?1, {_VALUES})"  # nosec B608
 _UPDATE = f"UPDATE signs SET ({_COLUMNS}) = ({_VALUES}) WHERE fid = ?1"  # nosec B608
 

@@ -15,6 +15,7 @@ SIGN_COLUMNS = """
     latitude REAL
     capture_id INTEGER       -- its best capture
     line_id INTEGER          -- and line
+    crop BLOB                -- a copy of that line's JPEG, so that a map tip needs no other table
 """
 
 OTHER_SIGN_TABLES = """

@@ -4,14 +4,18 @@ A plate is told by the pattern of its letters and digits, and by hanging lower t
 """
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
+import numpy as np
+
 from ..camera import Sphere, angles_of
-from .lines import Line
+from .lines import Line, size_of
 from .scene import Scene
 
 # Plates are below the camera, but on a hill, or with a tilted camera, they show a little above the horizon.
 HIGHEST_LIKELY, HIGHEST_CERTAIN = 2.0, 12.0
+LONGEST_HALF = 6
 
 # Patterns have A for a letter and 9 for a digit. Little but a plate is written in these ways.
 _CERTAIN = re.compile(
@@ -38,7 +42,12 @@ _INNOCENT = re.compile("|".join([_ROUTE, _HOUSE, _HOURS, _MEASURE, _LABELLED]))
 
 def drop_plates(lines: list[Line], scene: Scene) -> list[Line]:
     """The lines that hold no number plate. House and route numbers stay."""
-    return [line for line in lines if not is_plate(line.text, _elevation(line, scene))]
+    plates = {line for line in lines if is_plate(line.text, _elevation(line, scene))}
+    for left, right in _side_by_side([line for line in lines if len(line.text) <= LONGEST_HALF]):
+        text = f"{left.text} {right.text}"
+        if _holds_certain(text) and is_plate(text, _elevation(left, scene)):
+            plates |= {left, right}
+    return [line for line in lines if line not in plates]
 
 
 def is_plate(text: str, elevation: float | None) -> bool:
@@ -48,6 +57,19 @@ def is_plate(text: str, elevation: float | None) -> bool:
     if (elevation is None or elevation < HIGHEST_LIKELY) and _is_likely(text):
         return True
     return (elevation is None or elevation < HIGHEST_CERTAIN) and _holds_certain(text)
+
+
+def _side_by_side(lines: list[Line]) -> Iterator[tuple[Line, Line]]:
+    """A detector may find a plate's halves as two lines."""
+    if lines:
+        starts = np.array([line.quad[[0, 3]].mean(axis=0) for line in lines])
+        for line in lines:
+            gaps = np.linalg.norm(starts - line.quad[1:3].mean(axis=0), axis=1)
+            yield from (
+                (line, lines[each])
+                for each in np.flatnonzero(gaps < size_of(line.quad)[1])
+                if lines[each] is not line
+            )
 
 
 def _elevation(line: Line, scene: Scene) -> float | None:
@@ -61,7 +83,7 @@ def _is_likely(text: str) -> bool:
     """Short groups of capitals and digits. This takes in most countries' plates, and misread ones."""
     pattern = _pattern(text)
     return (
-        5 <= len(pattern) <= 11
+        (5 <= len(pattern) <= 11 or pattern == "AA99")
         and "A" in pattern
         and sum(map(str.islower, text)) <= pattern.count("A") / 2
         and not re.search(r"[^\W\d]{5}|[€$£%@]", text)

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from streettext.core.folding import fold
 from streettext.core.signs.placing import NO_SIGN, place_signs
 from streettext.core.signs.sightings import DRIVE_GAP, Sightings
+from tools.bench.signs import simulated
 from tools.made_up_survey import Board, sight
+from tools.simulated_street import Noise
 
 CAMERAS = np.arange(0, 22, 3.0)
 
@@ -132,3 +134,27 @@ def test_any_sightings_give_finite_signs(rows):
     )
     assert np.isfinite([signs.x, signs.y, signs.azimuth]).all()
     assert set(signs.of) - {NO_SIGN} == set(range(len(signs.text)))
+
+
+def test_a_word_read_in_pieces_or_garbled_makes_no_second_sign():
+    whole = sight([Board("PHARMACY", 10, 8)], CAMERAS)
+    pieces = sight([Board("PH", 9.16, 8), Board("ARMACY", 10.28, 8)], CAMERAS)
+    garbled = replace(reading(whole, ["9#x"] * 8), confidence=np.full(8, 0.4))
+    parts = whole[whole.capture < 5], pieces[np.isin(pieces.capture, [5, 6])], garbled[garbled.capture == 7]
+    signs = place_signs(joined(*parts))
+    assert (signs.text, list(signs.captures)) == (["PHARMACY"], [8])
+
+
+def test_a_smooth_drive_fixes_depth_well_but_its_radius_keeps_the_shared_error():
+    cameras = np.arange(-12, 13, 1.0)
+    seen = sight([Board("BAKERY", 0, 8)], cameras)
+    assert 2.4 < place_signs(seen).error[0] < 2.8
+    x, y = np.random.default_rng(0).normal(0, 1, (2, len(cameras)))
+    assert 0.4 < place_signs(replace(seen, x=seen.x + x, y=y)).error[0] < 1
+
+
+def test_a_noisy_street_meets_the_targets():
+    outcomes = [each for each in simulated(seed=1, noise=Noise(), length=900) if each.sightings >= 2]
+    assert np.nanmedian([each.miss for each in outcomes if each.sightings >= 8]) <= 0.7
+    assert np.mean([each.points == 1 for each in outcomes]) >= 0.95
+    assert 0.9 <= np.mean([each.miss <= each.radius for each in outcomes]) <= 0.98

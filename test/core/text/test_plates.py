@@ -40,3 +40,11 @@ def test_height_counts_in_a_panorama_only(lens, kept):
     texts = ["ABC 123", "XYZ 789", "12"]
     lines = [Line(quad, (Word(text, 1, quad),)) for quad, text in zip(quads, texts, strict=True)]
     assert [line.text for line in drop_plates(lines, scene)] == kept
+
+
+def test_a_plate_found_in_two_halves_is_dropped():
+    scene = Scene(DecodedPicture(np.zeros((180, 360), np.uint8)), Camera(Sphere(), 360, 180))
+    places = {"1234": 10, "BCD": 22, "5678": 100, "BAR": 130}
+    quads = {text: quad_of(left, 100, left + 10, 104) for text, left in places.items()}
+    lines = [Line(quad, (Word(text, 1, quad),)) for text, quad in quads.items()]
+    assert [line.text for line in drop_plates(lines, scene)] == ["5678", "BAR"]
