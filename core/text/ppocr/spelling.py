@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from ...folding import fold
 
 # The letter that the reader's blank, spaces and punctuation all count as.
 SILENT = 0
+
+# The stretch of a line that a word has to itself: up to the middles of the gaps on either side.
+Room = tuple[float, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +34,9 @@ class Spelling:
     def worth(self) -> float:
         """How many right letters it can be expected to bring."""
         return self.confidence * len(self.letters)
+
+    def lies_in(self, room: Room) -> bool:
+        return room[0] < (self.first + self.last) / 2 < room[1]
 
 
 class Alphabet:
@@ -59,12 +66,12 @@ class Look:
         stretches = [slice(before + 1, after) for before, after in pairwise([-1, *spaces, len(chances)])]
         self.words = [word for columns in stretches if (word := self._word_in(columns))]
 
-    def chance_of(self, word: Spelling, start: float, end: float) -> float:
-        """How likely this look finds a word that has the line to itself between two places."""
+    def chance_of(self, word: Spelling, room: Room) -> float:
+        """How likely this look finds a word, which may be another look's."""
         for own in self.words:
-            if own.letters == word.letters and start < (own.first + own.last) / 2 < end:
+            if own.letters == word.letters and own.lies_in(room):
                 return own.confidence
-        return _chance_of(word.letters, self._pooled[(self._places > start) & (self._places < end)])
+        return _chance_of(word.letters, self._pooled[(self._places > room[0]) & (self._places < room[1])])
 
     def _word_in(self, columns: slice) -> Spelling | None:
         """Greedy CTC decoding: the best of each column, without the repeats."""
@@ -78,20 +85,32 @@ class Look:
         return Spelling(text, _chance_of(word, self._pooled[columns]), word, first, last)
 
 
+class _Candidate(NamedTuple):
+    word: Spelling
+    room: Room
+
+    def excludes(self, other: "_Candidate") -> bool:
+        overlap = self.word.first <= other.word.last and other.word.first <= self.word.last
+        return overlap or (self.word.lies_in(other.room) and other.word.lies_in(self.room))
+
+
 def agreed_words(looks: Sequence[Look]) -> list[Spelling]:
     """The words that several looks at one line favour together, each with its mean chance in them."""
-    candidates = []
-    for look in (look for look in looks if look.words):
-        gaps = ((before.last + after.first) / 2 for before, after in pairwise(look.words))
-        for word, (start, end) in zip(look.words, pairwise([-np.inf, *gaps, np.inf]), strict=True):
-            confidence = fmean(other.chance_of(word, start, end) for other in looks)
-            candidates.append(replace(word, confidence=confidence))
-    chosen: list[Spelling] = []
-    # Of two spellings that differ only in case, accents or punctuation, the later look's wins.
-    for word in sorted(candidates[::-1], key=lambda word: -word.worth):
-        if all(word.first > other.last or word.last < other.first for other in chosen):
-            chosen.append(word)
-    return sorted(chosen, key=lambda word: word.first)
+    candidates = [
+        _Candidate(replace(word, confidence=fmean(other.chance_of(word, room) for other in looks)), room)
+        for look in reversed(looks)  # On case, accents and punctuation, the later look has the say.
+        for word, room in zip(look.words, rooms_of(look.words), strict=True)
+    ]
+    chosen: list[_Candidate] = []
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.word.worth):
+        if not any(map(candidate.excludes, chosen)):
+            chosen.append(candidate)
+    return sorted((word for word, _ in chosen), key=lambda word: word.first)
+
+
+def rooms_of(words: Sequence[Spelling]) -> list[Room]:
+    gaps = ((before.last + after.first) / 2 for before, after in pairwise(words))
+    return list(pairwise([-np.inf, *gaps, np.inf])) if words else []
 
 
 def _is_new(values: Floats) -> Floats:
