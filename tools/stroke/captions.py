@@ -71,7 +71,9 @@ def _add_caption(
 ) -> list[Label]:
     """Draw one or two lines in one style, clear of the other captions."""
     while True:
-        font = ImageFont.truetype(fonts[random.integers(len(fonts))], round(random.uniform(*heights) * 1.1))
+        font = ImageFont.truetype(
+            fonts[int(random.integers(len(fonts)))], round(random.uniform(*heights) * 1.1)
+        )
         ink, labels = _set_lines(font, random)
         boxes = np.array([bounds_of(label.quad) for label in labels])
         block = np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
@@ -80,7 +82,7 @@ def _add_caption(
         rows = [bounds_of(other.quad)[1::2] for other in others]
         clear = all(top - block[3] > 2 * _EDGE or block[1] - bottom > 2 * _EDGE for top, bottom in rows)
         if sized and inside and clear:
-            _paint(canvas, ink, block.astype(int), font.size, random)
+            paint(canvas, ink, block.astype(int), font.size, random)
             return labels
 
 
@@ -103,13 +105,13 @@ def _set_lines(font: ImageFont.FreeTypeFont, random: np.random.Generator) -> tup
     return ink, labels
 
 
-def _paint(canvas: Image.Image, ink: Pixels, block: Pixels, size: float, random: np.random.Generator) -> None:
+def paint(canvas: Image.Image, ink: Pixels, block: Pixels, size: float, random: np.random.Generator) -> None:
     style = STYLES[random.integers(len(STYLES))]
     light = [(255, 255, 255), (235, 235, 235), (255, 235, 60), tuple(random.integers(170, 256, 3))]
     fill, backing = light[random.integers(len(light))], tuple(random.integers(0, 90, 3))
     left, top, right, bottom = block
     if style == "plain":
-        dark_text = np.mean(canvas.crop((left, top, right, bottom)).convert("L")) > 128
+        dark_text = np.asarray(canvas.crop((left, top, right, bottom)).convert("L")).mean() > 128
     else:
         dark_text = random.random() < {"shadow": 0.0, "outline": 0.1}.get(style, 0.35)
     if dark_text:

@@ -16,6 +16,7 @@ from streettext.core.text.lines import bounds_of, size_of
 
 WIDTH, HEIGHT = 720, 480
 HELD_OUT_PANORAMAS = ("lyon_", "amsterdam_002709")
+LAST_TRAINING_GRAPHIC = 50
 # About as sharp as the narrowest view needs.
 _PANORAMA_WIDTH = 5760
 
@@ -25,6 +26,18 @@ def training_frames(data: Path, count: int, random: np.random.Generator) -> Iter
         lambda image: not image.path.name.startswith(HELD_OUT_PANORAMAS)
     )
     yield from _views(seen.images, count, random)
+
+
+def training_graphics(data: Path) -> tuple[LabelledImage, ...]:
+    return (
+        load_labels(data / "borndigital")
+        .where(lambda image: number_of(image) <= LAST_TRAINING_GRAPHIC)
+        .images
+    )
+
+
+def number_of(graphic: LabelledImage) -> int:
+    return int(graphic.path.stem.removeprefix("img_"))
 
 
 def held_out_frames(data: Path, count: int, random: np.random.Generator) -> Iterator[Pixels]:
@@ -45,7 +58,7 @@ def _views(panoramas: tuple[LabelledImage, ...], count: int, random: np.random.G
     centres = pixel_centres(WIDTH, HEIGHT)
     for index, panorama in enumerate(panoramas):
         pixels = cv2.resize(
-            _without_text(panorama), (camera.width, camera.height), interpolation=cv2.INTER_AREA
+            without_text(panorama), (camera.width, camera.height), interpolation=cv2.INTER_AREA
         )
         for _ in range(index, count, len(panoramas)):
             view = Camera(Pinhole(random.uniform(45, 75)), WIDTH, HEIGHT)
@@ -53,10 +66,10 @@ def _views(panoramas: tuple[LabelledImage, ...], count: int, random: np.random.G
             yield sample(pixels, camera, camera.points(view.rays(centres).astype(np.float32) @ turn.T))
 
 
-def _without_text(panorama: LabelledImage) -> Pixels:
+def without_text(image: LabelledImage) -> Pixels:
     """Finding a real sign is neither right nor wrong in a test of captions, so the signs are blurred away."""
-    pixels = EncodedPicture(panorama.path.read_bytes()).colour.copy()
-    for label in panorama.labels:
+    pixels = EncodedPicture(image.path.read_bytes()).colour.copy()
+    for label in image.labels:
         left, top, right, bottom = (max(0, round(edge)) for edge in bounds_of(label.quad))
         if (sign := pixels[top:bottom, left:right]).size:
             sign[:] = cv2.blur(sign, (max(3, round(size_of(label.quad)[1])),) * 2)

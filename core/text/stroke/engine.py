@@ -1,0 +1,40 @@
+"""The stroke filter finds the lines, and Tesseract reads them."""
+
+import math
+
+from ...camera import Camera, Sphere
+from ...options.reading import ReadingSettings
+from ..explain import Explainer
+from ..lines import Line, quad_of
+from ..scene import Scene
+from ..scout.pyramid import HORIZON_BAND, PHOTO_PIXELS, PIXELS_PER_DEGREE
+from ..seam import join_across_seam
+from ..tesseract import TesseractReader
+from .detector import StrokeDetector
+
+# Web graphics of up to this many pixels hold type too small for the filters, and cost little to enlarge.
+SMALL_IMAGE = 250_000
+
+
+class StrokeEngine:
+    def __init__(self, settings: ReadingSettings) -> None:
+        self._reader = TesseractReader(settings.language)
+        self._detector = StrokeDetector(settings.thorough)
+
+    def read(self, scene: Scene, explainer: Explainer | None = None) -> list[Line]:
+        sheet = scene.sheet(_scale_for(scene.camera), *HORIZON_BAND, colour=True)
+        quads = [
+            sheet.to_scene(quad_of(*line.bounds)) for line in self._detector.find(sheet.pixels, explainer)
+        ]
+        return self._reader.read(scene, join_across_seam(quads, scene.camera))
+
+
+def _scale_for(camera: Camera) -> float:
+    if isinstance(camera.lens, Sphere):
+        return min(1, PIXELS_PER_DEGREE / camera.pixels_per_degree)
+    pixels = camera.width * camera.height
+    return 2 if pixels <= SMALL_IMAGE else min(1, math.sqrt(PHOTO_PIXELS / pixels))
+
+
+def load(settings: ReadingSettings) -> StrokeEngine:
+    return StrokeEngine(settings)

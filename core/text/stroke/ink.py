@@ -1,0 +1,118 @@
+"""Parts the ink of lines from their background, in a strip of the image. This is our addition to the paper.
+
+Profiles place a line to within a few pixels. The 90% rule wants it to one, which takes the letters.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from ...camera import Floats
+from ...pixels.picture import Pixels
+from ..network import Network
+from .box import Box
+
+_NETWORK_STRIDE = 8
+# A line's core is the band that holds the middle two thirds of its ink. These are in its thickness:
+_HIGHEST_ACCENT, _LOWEST_TAIL = 1.8, 1.3
+_WIDEST_SPACE = 2.5
+_FURTHEST_MARK = 0.5
+_SMALLEST_CORE = 12  # pixels
+# A dot, an accent or a comma must be this surely ink somewhere.
+_SURE_MARK = 0.7
+
+
+@dataclass(frozen=True)
+class InkLine:
+    # The bounds (n, 4) in the image of its letters and marks.
+    letters: Floats
+    # How much of each pixel is ink (0…255), at `zoom`, in this place of the image.
+    ink: Pixels
+    place: Box
+    zoom: float
+    # How sure the network is that this is a line, 0…1.
+    score: float
+
+    @cached_property
+    def bounds(self) -> Floats:
+        return hull(self.letters)
+
+    @cached_property
+    def box(self) -> Box:
+        return Box(*map(round, self.bounds.tolist()))
+
+
+def hull(bounds: Floats) -> Floats:
+    return np.concatenate([bounds[:, :2].min(axis=0), bounds[:, 2:].max(axis=0)])
+
+
+def ink_lines(image: Pixels, strip: Box, zoom: float, seed: Box, network: Network) -> Iterator[InkLine]:
+    """The lines of a strip of a colour image whose cores meet the seed."""
+    if min(strip.width, strip.height) * zoom < 1:
+        return
+    ink, heat = _predict(strip.of(image), zoom, network)
+    seed = Box(*(round((edge - start) * zoom) for edge, start in zip(seed, strip[:2] * 2, strict=True)))
+    for core, thickness in _cores(heat):
+        if core.overlap(seed):
+            above, below = round(_HIGHEST_ACCENT * thickness), round(_LOWEST_TAIL * thickness)
+            side = round(thickness)
+            zone = Box(core.left - side, core.top - above, core.right + side, core.bottom + below).within(ink)
+            letters, own_ink = _letters(
+                zone.of(ink), zone.of(heat), core.moved(-zone.left, -zone.top), thickness
+            )
+            if len(letters):
+                place = Box(*(round(edge / zoom) for edge in zone)).moved(strip.left, strip.top)
+                heats = core.of(heat)
+                score = float(heats[heats > 0.5].mean())
+                yield InkLine((letters + zone[:2] * 2) / zoom + strip[:2] * 2, own_ink, place, zoom, score)
+
+
+def _predict(pixels: Pixels, zoom: float, network: Network) -> Floats:
+    """For each pixel, how much of it is ink, and how likely it is to lie in a line's core."""
+    if zoom != 1:
+        pixels = cv2.resize(pixels, None, None, zoom, zoom, cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_AREA)
+    rows, columns = pixels.shape[:2]
+    spare_rows, spare_columns = -rows % _NETWORK_STRIDE, -columns % _NETWORK_STRIDE
+    padded = cv2.copyMakeBorder(pixels, 0, spare_rows, 0, spare_columns, cv2.BORDER_REPLICATE)
+    return network(padded[None])[0, :, :rows, :columns]
+
+
+def _cores(heat: Floats) -> list[tuple[Box, float]]:
+    """Each core's box and mean thickness. Pieces that a wide space parts are joined."""
+    stats = cv2.connectedComponentsWithStats((heat > 0.5).view(np.uint8), connectivity=4)[2][1:]
+    cores: list[tuple[Box, float]] = []
+    for left, top, width, height, area in sorted(stats[stats[:, 4] >= _SMALLEST_CORE].tolist()):
+        piece, thickness = Box(left, top, left + width, top + height), area / width
+        for index, (core, other) in enumerate(cores):
+            thinner, thicker = sorted((thickness, other))
+            is_level = min(core.bottom, piece.bottom) - max(core.top, piece.top) > 0.7 * thinner
+            if is_level and piece.left - core.right < _WIDEST_SPACE * thicker and thicker < 1.8 * thinner:
+                cores[index] = core.joined(piece), (other * core.width + area) / (core.width + width)
+                break
+        else:
+            cores.append((piece, thickness))
+    return cores
+
+
+def _letters(ink: Floats, heat: Floats, core: Box, thickness: float) -> tuple[Floats, Pixels]:
+    """The bounds of the blobs that make up a line, and the ink with all else wiped away."""
+    count, numbers, stats, _ = cv2.connectedComponentsWithStats((ink > 0.5).view(np.uint8))
+    labels = np.asarray(numbers, np.int32)
+    bounds = np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]])
+    kept, is_sure = np.zeros((2, count), bool)
+    kept[core.of(labels)[core.of(heat) > 0.5]] = True
+    is_sure[labels[ink > _SURE_MARK]] = True
+    kept[0] = is_sure[0] = False
+    # What enters from above or below belongs to the next line.
+    marks = np.flatnonzero(is_sure & ~kept & (bounds[:, 1] > 0) & (bounds[:, 3] < len(ink)))
+    letters = bounds[kept]
+    for mark in marks if len(letters) else ():
+        gaps = np.maximum(letters[:, :2] - bounds[mark, 2:], bounds[mark, :2] - letters[:, 2:])
+        is_accent = bounds[mark, 3] <= core.top
+        reach = np.array([0.2 if is_accent else 1.5, 1]) * _FURTHEST_MARK * thickness
+        kept[mark] = (gaps <= reach + 1).all(axis=1).any()
+    near = cv2.dilate(kept[labels].view(np.uint8), np.ones((3, 3), np.uint8))
+    return bounds[kept], cv2.convertScaleAbs(ink, alpha=255) * near

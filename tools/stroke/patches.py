@@ -1,0 +1,162 @@
+"""Small pictures of drawn text with its true ink, in the styles of captions and of web graphics."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from streettext.core.pixels.picture import Pixels
+from streettext.core.text.stroke.box import Box
+from tools.scout.chance import Chance
+from tools.scout.lettering import EM, LATIN, Lettering, symbol
+
+from .captions import paint
+
+ROWS, COLUMNS = 64, 128
+# A line's core is the rows between these shares of its ink, counted from the top.
+_CORE = (0.18, 0.82)
+# Marks that reach above or below the letters decide a line's box, so they are drawn more often than usual.
+_ENDINGS = (*[""] * 8, *",,,.?!;:", " $5", " Ü", " É", " (j)", " Q")
+_LINES = 4
+
+
+@dataclass(frozen=True)
+class Patch:
+    pixels: Pixels
+    # Both are 0…255: how much of each pixel is ink, and whether it lies in a line's core.
+    ink: Pixels
+    core: Pixels
+
+
+def draw_patch(chance: Chance, frames: Sequence[Pixels], graphics: Sequence[Pixels]) -> Patch:
+    is_caption = chance.happens(0.68)
+    size = chance.uniform(16, 44) if is_caption and chance.happens(0.85) else chance.scale(8, 44)
+    pixels = _busy_part(chance, frames) if is_caption else _graphic(chance, graphics)
+    ink, core = _write(chance, size) if chance.happens(0.85) else np.zeros((2, ROWS, COLUMNS), np.uint8)
+    left, top, width, height = cv2.boundingRect(ink)
+    if width and is_caption:
+        canvas = Image.fromarray(pixels[..., ::-1])
+        block = np.array([left, top, left + width, top + height])
+        paint(canvas, ink, block, size, np.random.default_rng(chance.getrandbits(32)))
+        pixels = np.ascontiguousarray(np.asarray(canvas)[..., ::-1])
+    elif width:
+        pixels = _decorate(chance, pixels, ink, Box(left, top, left + width, top + height), size)
+    return Patch(_spoil(chance, pixels, is_caption), ink, core)
+
+
+def _write(chance: Chance, size: float) -> tuple[Pixels, Pixels]:
+    """Some lines in one lettering, one of which crosses the patch."""
+    lettering, scale = Lettering.pick(chance), size / EM
+    stretch = chance.scale(0.65, 1.3) if chance.happens(0.3) else 1
+    boldness = chance.randint(2, 4) if chance.happens(0.15) else 1
+    ink, core = np.zeros((2, ROWS, COLUMNS), np.uint8)
+    pitch = size * chance.uniform(1.1, 1.6) * (0.85 if lettering.capitals else 1)
+    middle = chance.gauss(ROWS / 2, 9)
+    for row in (0, *chance.sample((-1, 1), 2), 2)[: chance.randint(1, _LINES)]:
+        if not -size / 2 < middle + row * pitch < ROWS + size / 2:
+            continue
+        endings = _ENDINGS if lettering.script is LATIN else ("",)
+        text = " ".join(
+            lettering.phrase(chance) + chance.choice(endings) for _ in range(chance.randint(1, 2))
+        )
+        line = cv2.dilate(
+            np.pad(lettering.write(text[: round(500 / size)]), 8), np.ones((boldness, boldness), np.uint8)
+        )
+        line = cv2.resize(line, None, None, scale * stretch, scale, cv2.INTER_AREA)
+        shares = line.sum(axis=1).cumsum()
+        first, last = shares.searchsorted(shares[-1] * np.array(_CORE))
+        start, _, length, _ = cv2.boundingRect((line > 64).view(np.uint8))
+        band = np.zeros_like(line)
+        band[first : last + 1, start : start + length] = 255
+        left = round(chance.uniform(*sorted((COLUMNS / 2 - line.shape[1], COLUMNS / 2))))
+        for layer, piece in ((ink, line), (core, band)):
+            _stamp(layer, piece, left, round(middle + row * pitch - (first + last) / 2))
+    return ink, core
+
+
+def _stamp(layer: Pixels, piece: Pixels, left: int, top: int) -> None:
+    moved = cv2.warpAffine(
+        piece, np.array([[1.0, 0, left], [0, 1, top]]), (COLUMNS, ROWS), flags=cv2.INTER_NEAREST
+    )
+    np.maximum(layer, moved, out=layer)
+
+
+def _part(chance: Chance, pictures: Sequence[Pixels]) -> Pixels:
+    picture, shrink = chance.choice(pictures), chance.scale(0.7, 2)
+    rows, columns = (
+        min(side, round(wanted * shrink))
+        for side, wanted in zip(picture.shape, (ROWS, COLUMNS), strict=False)
+    )
+    top, left = chance.randint(0, picture.shape[0] - rows), chance.randint(0, picture.shape[1] - columns)
+    part = cv2.resize(
+        picture[top : top + rows, left : left + columns], (COLUMNS, ROWS), interpolation=cv2.INTER_AREA
+    )
+    return cv2.flip(part, 1) if chance.happens(0.5) else part
+
+
+def _busy_part(chance: Chance, frames: Sequence[Pixels]) -> Pixels:
+    """The busier of two, since sky and road teach little."""
+    return max(
+        _part(chance, frames), _part(chance, frames), key=lambda part: cv2.norm(part[:, 2:], part[:, :-2])
+    )
+
+
+def _colour(chance: Chance) -> Pixels:
+    return np.array([chance.choice((0, 255))] * 3 if chance.happens(0.35) else list(chance.randbytes(3)))
+
+
+def _gradient(chance: Chance, colour: Pixels) -> Pixels:
+    swing = np.array([chance.gauss(0, 1) + chance.gauss(0, 0.3) for _ in range(3)]) * chance.choice(
+        (0, 0, 25)
+    )
+    rows = np.linspace(colour - swing, colour + swing, ROWS).clip(0, 255).astype(np.uint8)
+    return cv2.resize(rows[:, None], (COLUMNS, ROWS))
+
+
+def _graphic(chance: Chance, graphics: Sequence[Pixels]) -> Pixels:
+    pixels = _part(chance, graphics) if chance.happens(0.5) else _gradient(chance, _colour(chance))
+    if chance.happens(0.2):
+        icon, side = np.zeros((ROWS, COLUMNS), np.uint8), round(chance.scale(8, 50))
+        shape = cv2.resize(symbol(chance), (side, side), interpolation=cv2.INTER_AREA)
+        _stamp(icon, shape, chance.randrange(COLUMNS - side), chance.randrange(ROWS - side))
+        pixels = _blend(pixels, _gradient(chance, _colour(chance)), icon)
+    return pixels
+
+
+def _decorate(chance: Chance, pixels: Pixels, ink: Pixels, block: Box, size: float) -> Pixels:
+    """Ink of any colour that shows, perhaps on a button or with a glow."""
+    if chance.happens(0.35):
+        pad = round(size * chance.uniform(0.1, 0.7))
+        corners = (block.left - pad, block.top - pad), (block.right + pad, block.bottom + pad)
+        button = cv2.rectangle(np.zeros_like(ink), *corners, (255,), cv2.FILLED)
+        pixels = _blend(pixels, _gradient(chance, _colour(chance)), button)
+        cv2.rectangle(pixels, *corners, _colour(chance).tolist(), chance.randint(1, 2))
+    behind = np.array(cv2.mean(pixels, ink)[:3])
+    colours = (_colour(chance) for _ in range(100))
+    colour = next(each for each in colours if abs((each - behind) @ (0.11, 0.59, 0.3)) > 45)
+    if chance.happens(0.15):
+        glow = cv2.convertScaleAbs(cv2.GaussianBlur(ink, (0, 0), size * chance.uniform(0.03, 0.12)), alpha=2)
+        pixels = _blend(pixels, _gradient(chance, np.full(3, 255 * (colour.mean() < 128))), glow)
+    return _blend(pixels, _gradient(chance, colour), ink)
+
+
+def _blend(under: Pixels, over: Pixels, mask: Pixels) -> Pixels:
+    share = mask.astype(np.float32) / 255
+    return cv2.blendLinear(over, under, share, 1 - share)
+
+
+def _spoil(chance: Chance, pixels: Pixels, is_caption: bool) -> Pixels:
+    if chance.happens(0.15):
+        pixels = cv2.GaussianBlur(pixels, (0, 0), chance.uniform(0.4, 1))
+    if chance.happens(0.1):
+        pixels = cv2.convertScaleAbs(pixels, alpha=chance.uniform(0.4, 0.8), beta=chance.uniform(0, 50))
+    if chance.happens(0.9 if is_caption else 0.3):
+        # In use, a strip starts anywhere within a JPEG's blocks.
+        shifted = cv2.copyMakeBorder(
+            pixels, chance.randrange(8), 0, chance.randrange(8), 0, cv2.BORDER_REPLICATE
+        )
+        encoded = cv2.imencode(".jpg", shifted, (cv2.IMWRITE_JPEG_QUALITY, chance.randint(55, 95)))[1]
+        pixels = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))[-ROWS:, -COLUMNS:]
+    return pixels
