@@ -1,4 +1,4 @@
-"""Core-seconds and peak memory. It needs only the standard library, so it runs in the peers' environment."""
+"""Core-seconds and peak memory, on Linux. It needs only the standard library, so the peers can use it too."""
 
 import json
 import resource
@@ -19,8 +19,9 @@ def core_seconds() -> float:
 
 def peak_megabytes() -> float:
     """The most memory that this process, or any one child that has ended, has held."""
-    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return max(usage.ru_maxrss for usage in usages) * (1 if sys.platform == "darwin" else 1024) / 1e6
+    # This process's own `ru_maxrss` would start at its parent's.
+    own = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    return max(int(own), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss) * 1024 / 1e6
 
 
 def serve(read: Callable[[Path], list[PlainLine]]) -> None:

@@ -1,0 +1,65 @@
+"""Runs one of our engines as a worker does, from file to stored words: `python -m … NAME`."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from streettext.core.options.reading import ReadingSettings
+from streettext.core.reading.pool import prepare_to_read
+from streettext.core.reading.reading import read_capture
+from streettext.core.sources.folder import capture_of
+from streettext.core.survey.captures import add_captures
+from streettext.core.survey.file import write_survey
+from streettext.core.survey.words import store_reading
+from streettext.core.text.lines import Line
+from tools.ppocr_models import models_folder
+
+from .meter import PlainLine, serve
+
+
+def settings_of(name: str) -> ReadingSettings:
+    """A name is an engine's, perhaps followed by "-thorough" or "-whole-band"."""
+    engine, _, variant = name.partition("-")
+    models = models_folder() if engine == "ppocr" else None
+    return ReadingSettings(engine=engine, thorough=variant == "thorough", models=models)
+
+
+def main(name: str) -> None:
+    settings = settings_of(name)
+    prepare_to_read(threads=1)
+    if name == "ppocr-whole-band":  # Users have no such setting.
+        from streettext.core.text.ppocr import engine
+
+        engine.load = engine.load_whole_band
+    with tempfile.TemporaryDirectory() as folder, write_survey(Path(folder, "bench.gpkg"), True) as survey:
+
+        def read(path: Path) -> list[PlainLine]:
+            capture = capture_of(path)
+            reading = read_capture(capture, settings)
+            with survey.transaction() as connection:
+                add_captures(survey, [capture])
+                store_reading(
+                    survey, connection.execute("SELECT max(fid) FROM captures").fetchone()[0], reading
+                )
+            return list(map(_plain, reading.lines))
+
+        # Loading the engine is start-up, which a peer has behind it too when its clock starts.
+        first = Path(folder, "first.jpg")
+        cv2.imwrite(
+            str(first), cv2.putText(np.zeros((96, 256, 3), np.uint8), "Start", (20, 60), 0, 1.5, (255,) * 3)
+        )
+        read(first)
+        serve(read)
+
+
+def _plain(line: Line) -> PlainLine:
+    return line.quad.tolist(), [
+        (word.text, float(word.confidence), word.quad.tolist()) for word in line.words
+    ]
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,88 @@
+"""The labelled sets: who reads each by default, which images the peers get, and which are shown apart."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from PIL import Image
+
+from streettext.core.options.reading import ENGINES
+from streettext.core.scoring.labels import LabelledImage, LabelledSet, load_labels
+from tools.data import data_folder
+from tools.stroke.captions import held_out_captions
+from tools.stroke.frames import HELD_OUT_PANORAMAS, LAST_TRAINING_GRAPHIC, number_of
+
+from .contestants import ROOT
+
+# Three cities, about 8,000 pixels wide: two progressive JPEGs and a baseline one.
+_PEER_PANORAMAS = ("amsterdam_002709.jpg", "lyon_2.jpg", "strasbourg_1.jpg")
+_WORD_COLUMNS = ("rectangle_precision", "rectangle_recall", "rectangle_f", "reading_f")
+
+
+@dataclass(frozen=True)
+class BenchSet:
+    title: str
+    load: Callable[[], LabelledSet]
+    contestants: tuple[str, ...]
+    # The figures that are shown.
+    columns: tuple[str, ...]
+    peer_subset: Callable[[LabelledSet], LabelledSet]
+    parts: dict[str, Callable[[LabelledImage], bool]] = field(default_factory=dict)
+
+
+def _every(step: int) -> Callable[[LabelledSet], LabelledSet]:
+    return lambda labelled: LabelledSet(labelled.images[::step], labelled.unit)
+
+
+def _is_progressive(image: LabelledImage) -> bool:
+    with Image.open(image.path) as opened:
+        return "progressive" in opened.info
+
+
+SETS = {
+    "street": BenchSet(
+        "Street panoramas (model-labelled)",
+        lambda: load_labels(data_folder() / "street"),
+        (
+            *ENGINES,
+            "ppocr-thorough",
+            "builtin-thorough",
+            "ppocr-whole-band",
+            "panoocr",
+            "rapidocr",
+            "tesseract",
+        ),
+        (
+            *("street_precision", "street_recall", "street_f", "street_f_low", "street_f_high"),
+            *("street_right_words", "short_words_per_image"),
+        ),
+        lambda labelled: labelled.where(lambda image: image.path.name in _PEER_PANORAMAS),
+        {
+            "those that no model saw": lambda image: image.path.name.startswith(HELD_OUT_PANORAMAS),
+            "progressive JPEGs": _is_progressive,
+            "baseline JPEGs": lambda image: not _is_progressive(image),
+        },
+    ),
+    "icdar2003": BenchSet(
+        "ICDAR 2003 test scenes",
+        lambda: load_labels(data_folder() / "icdar2003" / "test"),
+        (*ENGINES, "rapidocr", "tesseract"),
+        _WORD_COLUMNS,
+        _every(10),
+    ),
+    "borndigital": BenchSet(
+        "Born-digital graphics 51–100",
+        lambda: load_labels(data_folder() / "borndigital").where(
+            lambda image: number_of(image) > LAST_TRAINING_GRAPHIC
+        ),
+        (*ENGINES, "rapidocr", "tesseract"),
+        _WORD_COLUMNS,
+        _every(5),
+    ),
+    "captions": BenchSet(
+        "Captions over real frames (synthetic)",
+        lambda: held_out_captions(data_folder(), ROOT / "build" / "captions"),
+        ("stroke", "rapidocr", "tesseract"),
+        ("cover_recall", "cover_precision", "street_f"),
+        _every(21),  # Every fifth frame has no caption, so a multiple of five would find only those.
+    ),
+}
