@@ -1,6 +1,5 @@
 """Joins marks into signs: the words of a line, and lines stacked on one board."""
 
-
 import numpy as np
 from scipy.spatial import KDTree
 

@@ -87,8 +87,12 @@ class Misses:
         capped = np.minimum(size, OUTLYING)
         return (capped * (2 * size - capped)).sum(axis=0)
 
+    @property
+    def weights(self) -> Floats:
+        return OUTLYING / np.maximum(np.abs(self.misses), OUTLYING)
+
     def gradients(self) -> Floats:
-        """How the misses change (n, 3, 4) with x, y, height and the logarithm of size.
+        """How the misses change (3, 4, n) with x, y, height and the logarithm of size.
 
         They are taken at the likeliest true ray, not the measured one, or noise would pull spots inwards.
         """
@@ -98,7 +102,7 @@ class Misses:
         gradients[0, :2] = north - self._turn * east, -east - self._turn * north
         gradients[1, [0, 1, 3]] = east, north, -self.distance
         gradients[2] = tipping * east, tipping * north, np.ones(len(east)), -self._height * trust
-        return np.moveaxis(gradients / self.deviations[:, None], -1, 0)
+        return gradients / self.deviations[:, None]
 
 
 def oddness(size: Floats) -> Floats:
@@ -115,10 +119,10 @@ def intersect(rays: Rays, groups: Indices, spots: Floats, steps: int = 2) -> tup
     present, spots = groups[starts], spots.copy()
     for _ in range(steps):
         misses = Misses(rays, spots[:, groups])
-        weights = np.sqrt(OUTLYING / np.maximum(np.abs(misses.misses.T), OUTLYING))
-        rows = np.concatenate([misses.gradients(), misses.misses.T[..., None]], axis=2) * weights[..., None]
-        sums = np.add.reduceat(rows[..., :4].transpose(0, 2, 1) @ rows, starts)
-        normal, pull = sums[..., :4], sums[..., 4]
+        gradients = misses.gradients()
+        weighted = gradients * misses.weights[:, None]
+        normal = np.add.reduceat(np.einsum("ain,ajn->ijn", weighted, gradients), starts, axis=-1).T
+        pull = np.add.reduceat(np.einsum("ain,an->in", weighted, misses.misses), starts, axis=-1).T
         normal[:, 3, 3] += 1 / SIZE_SPREAD**2
         pull[:, 3] += oddness(spots[3, present]) / SIZE_SPREAD
         inverse = np.linalg.inv(normal)
@@ -136,9 +140,7 @@ def steadied(rays: Rays, capture: Indices, track: Indices, spots: Floats) -> Ray
     misses, count = Misses(rays, spots[:, track]), np.bincount(track)[track]
     # A spot is itself unsure, and was drawn towards this very ray.
     unsure = rays.position_error**2 * (4 / np.maximum(count - 2, 1e-6) - 1)
-    weights = (
-        OUTLYING / np.maximum(np.abs(misses.misses[:2]), OUTLYING) / (misses.deviations[:2] ** 2 + unsure)
-    )
+    weights = misses.weights[:2] / (misses.deviations[:2] ** 2 + unsure)
     axes = np.array([[rays.north, -rays.east], [rays.east, rays.north]])
     normal = np.einsum("ain,ajn,an->ijn", axes, axes, weights)
     pull = np.einsum("ain,an->in", axes, weights * misses.misses[:2] * misses.deviations[:2])

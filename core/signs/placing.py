@@ -19,6 +19,7 @@ from .walls import land_on_walls
 from .wording import word_signs
 
 NO_SIGN = -1
+LEAST_ERROR = 0.5  # metres: a board has no middle that is sharper than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +60,7 @@ def place_signs(
     weights = marks.is_placed * np.array([len(term) + 1 for term in marks.term]) / marks.error**4
     is_placed = np.bincount(board, weights) > 0
     spots = np.array([mean_of(board, axis, weights) for axis in marks.spots])
-    error = mean_of(board, marks.error, weights)
+    error = mean_of(board, marks.error, weights).clip(LEAST_ERROR)
     normals = np.array([mean_of(board, axis, weights) for axis in marks.normals])
     placed_by = np.array([None, "rays"])[is_placed.astype(int)]
 

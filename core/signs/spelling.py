@@ -9,7 +9,7 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cdist, cpdist
 
 from ..camera import Floats
-from .grouping import Indices, best_of, numbered, starts_of
+from .grouping import Indices, Mask, best_of, numbered, starts_of
 from .sightings import Sightings, Texts
 
 LEAST_LIKENESS = 0.5
@@ -17,6 +17,7 @@ FRAGMENT_LIKENESS = 0.6
 SHORTEST_FRAGMENT = 3
 # Readings are compared when their cameras are in the same or in touching squares of this size.
 SQUARE_METRES = 40.0
+TERMS_AT_ONCE = 256
 _SQUARES_AHEAD = ((0, 0), (0, 1), (1, -1), (1, 0), (1, 1))
 
 
@@ -49,7 +50,7 @@ def find_namesakes(sightings: Sightings) -> Namesakes:
     bundle = numbered(square, codes_of(sightings.term))
     example = np.unique(bundle, return_index=True)[1]
     terms = sightings.term[example]
-    lengths = np.array([min(len(term), 100) for term in terms], dtype=np.uint8)
+    lengths = sightings.letters[example].astype(np.int16)
     starts = starts_of(square[example])
     bundles_in = {
         (column[example[start]], row[example[start]]): np.arange(start, end)
@@ -60,14 +61,12 @@ def find_namesakes(sightings: Sightings) -> Namesakes:
         near = np.concatenate(
             [bundles_in.get((x + east, y + north), here[:0]) for east, north in _SQUARES_AHEAD]
         )
-        # This measure is the quickest by far, and lets through all that the proper one would.
-        common = cdist(terms[here], terms[near], scorer=LCSseq.similarity, dtype=np.uint8)
-        own, other = lengths[here, None], lengths[near]
-        rows, columns = np.nonzero(
-            common >= np.minimum(np.minimum(own, other), (np.maximum(own, other) + 1) // 2)
-        )
-        first, second = here[rows[rows < columns]], near[columns[rows < columns]]
-        pairs.append(np.stack([first, second]))
+        for start in range(0, len(here), TERMS_AT_ONCE):
+            some, others = here[start : start + TERMS_AT_ONCE], near[start:]
+            rows, columns = np.nonzero(
+                _may_be_alike(terms[some], terms[others], lengths[some, None], lengths[others])
+            )
+            pairs.append(np.stack([some[rows], others[columns]])[:, rows < columns])
     first, second = np.hstack(pairs)
     likeness = likeness_of(terms[first], terms[second])
     first, second, likeness = first[likeness > 0], second[likeness > 0], likeness[likeness > 0]
@@ -77,6 +76,14 @@ def find_namesakes(sightings: Sightings) -> Namesakes:
     return Namesakes(
         bundle, first[order], second[order], np.r_[np.ones(len(terms)), likeness, likeness][order]
     )
+
+
+def _may_be_alike(some: Texts, others: Texts, own_lengths: Indices, other_lengths: Indices) -> Mask:
+    """A quick test of all pairs, which lets through all that `likeness_of` would."""
+    shorter, longer = np.minimum(own_lengths, other_lengths), np.maximum(own_lengths, other_lengths)
+    is_misread = cdist(some, others, scorer=Levenshtein.distance, dtype=np.int16) <= longer // 2
+    is_held = cdist(some, others, scorer=LCSseq.similarity, dtype=np.int16) == shorter
+    return np.where(shorter >= SHORTEST_FRAGMENT, is_misread | is_held, is_held & (shorter == longer))
 
 
 def vote(sightings: Sightings, groups: Indices) -> Indices:

@@ -1,6 +1,7 @@
 """Gives strays to the marks that they are really of: pieces of a word, and readings garbled past knowing.
 
-Their spelling says little, so they must point at a better-seen mark, at its size, in an image that lacks it.
+Their spelling says little, so they must point at a better-seen mark, at its size. In an image that
+shows that mark too, they must be the rest of it.
 """
 
 import numpy as np
@@ -9,11 +10,11 @@ from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
-from ..camera import Floats
+from ..camera import Floats, signed
 from .grouping import Indices, Mask, best_of, mean_of, spans
 from .intersection import USUAL_SIZE, Misses, Rays
 from .marks import Marks
-from .sightings import Sightings
+from .sightings import Sightings, Texts
 
 HOSTS_TRIED, FEWEST_SIGHTINGS = 12, 3
 # How much of the shorter term the longer must hold, in per cent, for one to be a piece of the other.
@@ -34,11 +35,10 @@ def find_hosts(sightings: Sightings, rays: Rays, marks: Marks) -> Indices:
     members, hosts = by_mark[members], host[pair]
     cost = mean_of(pair, _cost(rays.take(members), marks, hosts))
 
-    read_there = csr_array((sightings.letters + 1, (marks.of, sightings.capture)))[
-        hosts, sightings.capture[members]
-    ]
-    is_whole = read_there > np.array([len(term) for term in marks.term[hosts]])
-    is_seen_beside = np.bincount(pair, np.where(is_piece[pair], is_whole, read_there > 0)) > 0
+    readings = csr_array((np.arange(len(sightings)) + 1, (marks.of, sightings.capture)))
+    beside = readings[hosts, sightings.capture[members]] - 1
+    is_apart = (beside >= 0) & ~(is_piece[pair] & _is_piece_of(sightings, members, beside, marks.term[hosts]))
+    is_seen_beside = np.bincount(pair, is_apart) > 0
     fits = np.flatnonzero(
         ~is_seen_beside & (cost < np.where(is_piece, MOST_COST_OF_PIECE, MOST_COST_OF_GARBLE))
     )
@@ -80,6 +80,16 @@ def _cost(rays: Rays, marks: Marks, hosts: Indices) -> Floats:
     spots = marks.spots[:, hosts]
     breadth = marks.width[hosts] / np.maximum(np.hypot(spots[0] - rays.x, spots[1] - rays.y), 1)
     return Misses(rays, spots, slack=(breadth / rays.breadth - 1).clip(0) / 4).cost
+
+
+def _is_piece_of(sightings: Sightings, piece: Indices, rest: Indices, whole: Texts) -> Mask:
+    """For two readings in one image: the piece lies on the rest, or next to it if that lacks letters."""
+    height, width = sightings.height[rest], sightings.width[piece]
+    aside = np.abs(signed(sightings.azimuth[piece] - sightings.azimuth[rest]))
+    overlap = (width + sightings.width[rest]) / 2 - aside * np.cos(np.radians(sightings.elevation[rest]))
+    lacks_letters = sightings.letters[rest] < [len(term) for term in whole]
+    is_level = np.abs(sightings.elevation[piece] - sightings.elevation[rest]) < 0.7 * height
+    return is_level & (overlap > np.where(lacks_letters, -height, width / 3))
 
 
 def _is_part_of_a_phrase(sightings: Sightings, mark: Indices, host_of: Indices) -> Mask:

@@ -19,6 +19,9 @@ TRIAL_DISTANCES = np.geomspace(2.5, 90, 16)
 # Log-odds that a namesake belongs to a track: if it fits perfectly, and what a wholly other spelling costs.
 PERFECT_FIT, MISSPELLING = 7.0, 7.0
 USUAL_BLUR = 0.1  # radians
+# A word that fills a wall can't be followed anyway, and these keep the work linear.
+MOST_ROUNDS, MOST_COPIES = 16, 6
+STRETCH = 16  # captures in a row, which drift together
 
 
 class Claims(NamedTuple):
@@ -43,9 +46,9 @@ def find_tracks(sightings: Sightings, rays: Rays) -> tuple[Indices, Floats]:
     tracks_by_name = np.bincount(name[np.unique(track, return_index=True)[1]])
     contested = np.flatnonzero(tracks_by_name[name] > 1)
     if len(contested):
-        again, more = _gather(
-            sightings, steadied(rays, sightings.capture, track, spots), namesakes, contested
-        )
+        drifted = steadied(rays, sightings.capture // STRETCH, track, spots)
+        steady = steadied(rays._replace(x=drifted.x, y=drifted.y), sightings.capture, track, spots)
+        again, more = _gather(sightings, steady, namesakes, contested)
         track[contested], spots = again + spots.shape[1], np.hstack([spots, more])
     kept, track = np.unique(track, return_inverse=True)
     return track, spots[:, kept]
@@ -63,8 +66,8 @@ def _gather(
     link_starts = np.cumsum(link_counts) - link_counts
 
     track = np.full(len(sightings), -1)
-    free, all_claims, all_spots, count = chosen, [], [], 0
-    while len(free):
+    free, count, all_claims, all_spots = chosen, 0, list[Claims](), list[Floats]()
+    while len(free) and len(all_spots) < MOST_ROUNDS:
         seeds, leaders = _choose_seeds(namesakes, free, clarity, sightings.capture)
         owner, links = spans(link_starts[namesakes.bundle[seeds]], link_counts[namesakes.bundle[seeds]])
         link, members = spans(firsts[namesakes.second[links]], sizes[namesakes.second[links]])
@@ -106,8 +109,10 @@ def _choose_seeds(
     leader = np.full(len(rank), -1)
     leader[bundles] = np.where(rank[bundles] == highest_near[bundles], clearest, -1)
     leaders = leader[namesakes.bundle[free]]
-    is_seed = (leaders >= 0) & (capture[free] == capture[leaders])
-    return free[is_seed], leaders[is_seed]
+    seeds = np.flatnonzero((leaders >= 0) & (capture[free] == capture[leaders]))
+    seeds = seeds[np.lexsort([-clarity[free[seeds]], leaders[seeds]])]
+    seeds = seeds[np.arange(len(seeds)) - np.searchsorted(leaders[seeds], leaders[seeds]) < MOST_COPIES]
+    return free[seeds], leaders[seeds]
 
 
 @dataclass(frozen=True, eq=False)

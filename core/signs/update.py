@@ -28,8 +28,7 @@ _UPDATE = f"UPDATE signs SET ({_COLUMNS}) = ({_VALUES}) WHERE fid = ?1"  # nosec
 
 def place_changed(survey: Survey, progress: OnProgress | None = None) -> None:
     execute = survey.connection.execute
-    (last,) = execute("SELECT max(rowid) FROM changes").fetchone()
-    rows = execute("SELECT rowid, * FROM changes WHERE longitude NOT NULL AND rowid <= ?", (last,)).fetchall()
+    rows = execute("SELECT rowid, * FROM changes WHERE longitude NOT NULL").fetchall()
     changes = np.array([tuple(row) for row in rows], dtype=float).reshape(-1, 4)
     waiting = set(changes[:, 1].astype(int).tolist())
     stage = Stage("Placing signs", len(changes), progress)

@@ -98,11 +98,11 @@ def measure_drawn_streets(folder: Path, reading: ReadingSettings) -> None:
                         ", read right" if fold(text) == fold(truths[line].text) else ", misread or in part"
                     )
                 verdicts[kind, is_plate(text, pitch)] += 1
-        for shake in range(10):
+        for shake in range(5):
             _shake(survey, street, np.random.default_rng([seed, shake]))
             outcomes += _drawn_outcomes(survey, street, truths)
     _print_outcomes(
-        f"Drawn streets read by {_engine_of(survey)}, each with ten draws of 1 m and 1°", outcomes
+        f"Drawn streets read by {_engine_of(survey)}, each with five draws of 1 m and 1°", outcomes
     )
     rows = [
         (kind, verdicts[kind, True], verdicts[kind, False]) for kind in sorted({kind for kind, _ in verdicts})
