@@ -13,7 +13,16 @@ def keep_freed_memory() -> None:
 
     Having fresh pages mapped for every panorama takes a third as long again as decoding it.
     """
-    if platform.libc_ver()[0] == "glibc":
-        library = ctypes.CDLL(None)
+    if library := _glibc():
         library.mallopt(_M_MMAP_MAX, 0)
         library.mallopt(_M_TRIM_THRESHOLD, _MOST_KEPT_BYTES)
+
+
+def release_freed_memory() -> None:
+    """Hand back what is free now, such as the scraps that loading a model leaves, too small for an image."""
+    if library := _glibc():
+        library.malloc_trim(0)
+
+
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
