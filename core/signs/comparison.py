@@ -16,7 +16,10 @@ from .names import agreement, is_name
 from .pairing import Pair, one_to_one, pairs_within
 
 CHANGES = ("appeared", "gone", "changed", "unchanged", "not photographed again", "not photographed before")
-COLUMNS = ("change", "before", "after", "longitude", "latitude", "placed_by", "error_m", "last_seen", "link")
+COLUMNS = (
+    *("change", "before", "after", "longitude", "latitude", "placed_by", "error_m"),
+    *("sightings", "last_seen", "link"),
+)
 # Beyond their own errors, two surveys may disagree by this much on where a sign of the same name is,
 DRIFT_METRES = 8.0
 # and a sign of another name has taken its place if it is this close, along the wall and up it.
