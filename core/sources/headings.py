@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ..capture import Position
 from .declination import declination
-from .ground import distance, offset, turn
+from .ground import bearing, distance, turn
 from .shot import Shot
 
 FROM_TRACK = "track"
@@ -70,11 +70,8 @@ def _courses(shots: Sequence[Shot]) -> list[tuple[Shot, float]]:
 
 
 def _way(before: Position, here: Position, after: Position) -> float:
-    east, north = offset(before, after)
     # At the tip of a U-turn, the neighbours coincide.
-    if math.hypot(east, north) < _STEP_METRES / 2:
-        east, north = offset(before, here)
-    return math.degrees(math.atan2(east, north)) % 360
+    return bearing(before, after if distance(before, after) >= _STEP_METRES / 2 else here)
 
 
 def _turns(courses: list[float]) -> bool:

@@ -15,20 +15,24 @@ class Images:
     def __init__(self, root: Path, table_folder: Path, depth: int = ANY_DEPTH) -> None:
         self._table_folder = table_folder
         self._walked = list(walk(root, depth))
-        self._by_stem: dict[str, tuple[str, ...]] = {}
+        self._by_key: dict[str, tuple[str, ...]] = {}
         # Not a set, which the garbage collector would walk again and again.
         self._taken: dict[str, None] = {}
         for found in self._walked:
             if not isinstance(found, LeftOut):
                 start = _start_of(found[0])
                 for name in filter(is_image, found[1]):
-                    stem = _stem(name)
-                    self._by_stem[stem] = (*self._by_stem.get(stem, ()), start + name)
+                    key = _key(name)
+                    self._by_key[key] = (*self._by_key.get(key, ()), start + name)
 
     def named(self, cell: str) -> str | None:
         """The path, or None if there is no such file. Raises ImageError if several fit equally."""
         written = cell.replace("\\", "/")
-        paths = self._by_stem.get(_stem(written.rpartition("/")[2]), ()) if self._by_stem else ()
+        name = written.rpartition("/")[2]
+        paths = self._by_key.get(_key(name), ()) if self._by_key else ()
+        if paths and is_image(name):
+            # Only a bare number can have lost its zeros.
+            paths = tuple(path for path in paths if _stem(path.rpartition(os.sep)[2]) == _stem(name))
         if len(paths) == 1 and "/" not in written:
             return paths[0]
         if "/" in written:
@@ -40,7 +44,9 @@ class Images:
             return paths[0] if paths else None
         ranked = sorted((self._likeness(written, path), path) for path in paths)
         if ranked[-1][0] == ranked[-2][0]:
-            raise ImageError(f"Several files could be {cell}, such as {ranked[-1][1]} and {ranked[-2][1]}.")
+            raise ImageError(
+                "Several files have this name. Give the row its folder too, or import a folder at a time."
+            )
         return ranked[-1][1]
 
     def take(self, path: str) -> bool:
@@ -72,4 +78,9 @@ def _start_of(folder: Path) -> str:
 
 def _stem(name: str) -> str:
     stem = name.rpartition(".")[0] if is_image(name) else name
-    return stem.lstrip("0") if stem.isdecimal() else unicodedata.normalize("NFC", stem).casefold()
+    return unicodedata.normalize("NFC", stem).casefold()
+
+
+def _key(name: str) -> str:
+    stem = _stem(name)
+    return stem.lstrip("0") if stem.isdecimal() else stem

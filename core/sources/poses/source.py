@@ -91,13 +91,13 @@ class _Matcher:
         try:
             path = self._images.named(row.image)
             if not self._images.take(path or row.image):
-                raise ImageError(f"An earlier row names {row.image} too.")
+                raise ImageError("An earlier row names the same image.")
             if path:
                 shot = self._present(Path(path), row, position)
             elif position and self._keeps_absent:
                 shot = self._absent(row.image)
             elif position:
-                return self._left_out(row, f"The image {row.image} is not in the folder.", failed=False)
+                return self._left_out(row, "The image is not in the folder.", failed=False)
             else:
                 reason = row.doubt or "The row has no position."
                 return self._left_out(row, reason, failed=is_image(row.image))
@@ -139,4 +139,4 @@ class _Matcher:
         shot.lens = lens_across(row.field_of_view) or shot.lens
 
     def _left_out(self, row: Row, reason: str, failed: bool) -> LeftOut:
-        return LeftOut(f"{self._name}, row {row.line}", reason, failed)
+        return LeftOut(f"{self._name}, row {row.line}: {row.image}", reason, failed)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from streettext.core.capture import Position
+from streettext.core.capture import LeftOut, Position
 from streettext.core.errors import UsageError
 from streettext.core.sources.poses.numbers import number_in
 from streettext.core.sources.poses.times import times_in
@@ -96,7 +96,7 @@ def test_bad_rows_get_reasons_and_the_rest_go_on(table, find):
     found = find(table("file,lat,lon,heading", *rows))
     assert (found.names, found.headings) == (["a.jpg"], [None])
     assert "'east'" in found[0].note
-    reasons = {each.name[-1]: each.reason for each in found.left_out}
+    reasons = {each.name.removeprefix("poses.csv, row ")[0]: each.reason for each in found.left_out}
     for row, words in {"3": "'about 45'", "4": "more cells", "5": "earlier row", "6": "no position"}.items():
         assert words in reasons[row]
 
@@ -108,7 +108,7 @@ def test_a_folder_with_its_table(table, find, photo):
     listed, unlisted = found
     assert (listed.position, listed.pose.heading, listed.taken_at.second) == (Position(6, 46), 10, 5)
     assert (unlisted.position, unlisted.note) == (Position(5, 45), "No row of the pose table names it.")
-    assert "absent is not in the folder" in found.left_out[0].reason
+    assert found.left_out[0] == LeftOut("poses.csv, row 3: absent", "The image is not in the folder.")
 
 
 def test_a_table_without_tilt_leaves_the_images_own(table, find, photo):
@@ -121,6 +121,12 @@ def test_a_table_for_another_folder_is_refused(table, find, photo):
     photo()
     with pytest.raises(UsageError, match="None of the table's images"):
         find(poses=table("file,lat,lon", "other.jpg,45,5"))
+
+
+def test_only_a_bare_number_matches_with_other_zeros(table, find, photo):
+    image = photo("0300.jpg")
+    assert find(table("file,lat,lon", "300,45,5"))[0].locator.path == image
+    assert find(table("file,lat,lon", "0000300.jpg,45,5"))[0].fingerprint is None
 
 
 def test_a_name_that_several_folders_hold(table, find, photo):
