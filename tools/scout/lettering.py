@@ -1,5 +1,6 @@
 """Lines of made-up words, in many scripts and fonts, as ink: 0 for none, 255 for full."""
 
+import re
 import string
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -51,6 +52,7 @@ SCRIPTS = (
     Script(1, "กขคงจชดตทนบปผพมยรลวสหอ", "าเะแิีุั", ("truetype/noto/Noto*[sfd]Thai-*.ttf",), joined=True),
     Script(1, "कखगचजटडतदनपबभमयरलवशसह", "ािीुेो", ("truetype/noto/Noto*Devanagari-*.ttf",), 7, joined=True),
 )  # fmt: skip
+_UNUSUAL = re.compile("Italic|Oblique|Mono|Thin|Light|Serif|Roman|C059|P052|Garamond")
 # Arrows, stars, telephones and the like: they stand on signs, but are not text.
 SYMBOLS = "←↑→↓↖↗↰↱⇦⇧⇨▲►▼◄◆●■★☀☂☎☕☺♠♣♥♦♻♿⚓⚠✂✈✉✔✚✿❄❖➔➜➤"
 
@@ -58,6 +60,12 @@ SYMBOLS = "←↑→↓↖↗↰↱⇦⇧⇨▲►▼◄◆●■★☀☂☎☕
 @cache
 def fonts_of(script: Script) -> list[Path]:
     return find_fonts(*script.fonts) + (training_fonts() if script is LATIN else [])
+
+
+def _pick_font(chance: Chance, script: Script) -> Path:
+    """Most signs are set in plain, sturdy type, so an unusual face is thrown back once."""
+    font = chance.choice(fonts_of(script))
+    return chance.choice(fonts_of(script)) if _UNUSUAL.search(font.name) else font
 
 
 @dataclass(frozen=True)
@@ -73,7 +81,7 @@ class Lettering:
     def pick(chance: Chance) -> "Lettering":
         (script,) = chance.choices(SCRIPTS, [script.share for script in SCRIPTS])
         spacing = chance.scale(0.08, 0.6) if chance.happens(0.22) else chance.uniform(-0.04, 0.06)
-        return Lettering(script, chance.choice(fonts_of(script)), chance.happens(0.55), spacing * EM)
+        return Lettering(script, _pick_font(chance, script), chance.happens(0.55), spacing * EM)
 
     def phrase(self, chance: Chance) -> str:
         (count,) = chance.choices((1, 2, 3, 4), (10, 6, 3, 1))
@@ -107,7 +115,7 @@ class Lettering:
 
 def house_number(chance: Chance) -> Pixels:
     text = str(int(chance.scale(2, 999))) + (chance.choice("ABab") if chance.happens(0.1) else "")
-    return Lettering(LATIN, chance.choice(fonts_of(LATIN)), False, chance.uniform(0, 0.1) * EM).write(text)
+    return Lettering(LATIN, _pick_font(chance, LATIN), False, chance.uniform(0, 0.1) * EM).write(text)
 
 
 def symbol(chance: Chance) -> Pixels:

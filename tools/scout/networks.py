@@ -1,4 +1,4 @@
-"""The two networks. Channels come in eights and strides come early, which suits onnxruntime on AVX2."""
+"""The three networks. Channels come in eights and strides come early, which suits onnxruntime on AVX2."""
 
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from streettext.core.text.scout.maps import GLANCE_STRIDE, Maps
 
 # Training starts from the belief that text is rare.
 FIRST_LOGIT = -3.0
+NOISE_FLOOR = 2.0  # grey levels
 
 
 def _layer(before: int, after: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
@@ -78,6 +79,27 @@ class Study(nn.Module):
         eighth = self.eighth(quarter)
         eighth = self.back_to_eighth(eighth + interpolate(self.sixteenth(eighth), scale_factor=2))
         return pixel_shuffle(self.back_to_quarter(quarter + interpolate(eighth, scale_factor=2)), 2)
+
+
+class Trace(nn.Module):
+    """How likely each pixel of a straightened line is to be ink of that line."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.half_size = nn.Sequential(_layer(1, 24, kernel=6, stride=2), _Residual(24))
+        self.quarter = nn.Sequential(_layer(24, 48, stride=2), _Residual(48), _Residual(48))
+        self.eighth = nn.Sequential(
+            _layer(48, 80, stride=2), _Residual(80), _Residual(80, 5), _Residual(80), _layer(80, 48, kernel=1)
+        )
+        self.back_to_quarter = nn.Sequential(_Residual(48), _Residual(48), _layer(48, 4 * 24, kernel=1))
+        self.back_to_half = nn.Sequential(_Residual(24), _head(24, 4, heats=4))
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        pixels = pixels - pixels.mean((2, 3), keepdim=True)
+        half = self.half_size(pixels / (pixels.abs().mean((2, 3), keepdim=True) + NOISE_FLOOR))
+        quarter = self.quarter(half)
+        quarter = self.back_to_quarter(quarter + interpolate(self.eighth(quarter), scale_factor=2))
+        return pixel_shuffle(self.back_to_half(half + pixel_shuffle(quarter, 2)), 2)
 
 
 def centred(pixels: Tensor) -> Tensor:

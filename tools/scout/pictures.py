@@ -12,12 +12,14 @@ from streettext.core.text.lines import Quad, bounds_of, quad_of, size_of
 
 from .chance import Chance
 from .photos import Photos
-from .signs import Sign, draw_sign
+from .signs import Sign, Written, draw_sign
 
 SIZE = 256
 REAL_TEXT_SHARE = 0.14
 # Signs are drawn this much larger than they hang, so that their edges fall between pixels.
 FINENESS = 1.5
+# A line that the camera has ruined is masked: to call it text would teach the scout to report smudges.
+LEGIBLE = 0.63
 
 
 @dataclass(frozen=True)
@@ -25,24 +27,39 @@ class Picture:
     pixels: Pixels
     lines: list[Quad]
     masked: list[Quad]  # neither text nor background, as far as training is concerned
+    written: list[Written]  # the lines that were drawn, legible or not
 
 
 def draw_picture(chance: Chance, photos: Photos) -> Picture:
     if chance.happens(REAL_TEXT_SHARE):
         pixels, lines = _real_text(chance, photos)
-        return Picture(_photographed(chance, pixels.astype(np.float32)), lines, [])
+        return Picture(_photographed(chance, pixels.astype(np.float32)), lines, [], [])
     pixels, masked = _background(chance, photos)
     canvas = pixels.astype(np.float32)
     taken = np.zeros((SIZE, SIZE), np.uint8)
     for quad in masked:
         cv2.fillConvexPoly(taken, quad.round().astype(np.int32), 1)
-    lines = []
+    all_ink = np.zeros_like(canvas)
+    written = []
     for _ in range(chance.choice((0, 2, 3, 5, 6, 7))):
-        height = chance.scale(6, 26) if chance.happens(0.7) else chance.scale(16, 56)
-        lines += _hang(chance, draw_sign(chance, height * FINENESS), canvas, taken)
+        height = chance.scale(7, 26) if chance.happens(0.7) else chance.scale(16, 56)
+        written += _hang(chance, draw_sign(chance, height * FINENESS), canvas, all_ink, taken)
     for _ in range(chance.choice((0, 0, 0, 1, 2))):
         _pole(chance, canvas)
-    return Picture(_photographed(chance, canvas), lines, masked)
+    pixels = _photographed(chance, canvas)
+    legible: list[Quad] = []
+    for line, _ in written:
+        (legible if _likeness(pixels, all_ink, line) >= LEGIBLE else masked).append(line)
+    return Picture(pixels, legible, masked, written)
+
+
+def _likeness(pixels: Pixels, ink: Floats, line: Quad) -> float:
+    """How closely the picture still follows a line's ink, as a correlation."""
+    inside = cv2.fillConvexPoly(np.zeros_like(pixels), line.round().astype(np.int32), 1) > 0
+    seen, drawn = pixels[inside], ink[inside]
+    if len(seen) < 2 or not (np.ptp(seen) and np.ptp(drawn)):
+        return 0
+    return abs(np.corrcoef(seen, drawn)[0, 1])
 
 
 def _real_text(chance: Chance, photos: Photos) -> tuple[Pixels, list[Quad]]:
@@ -72,7 +89,7 @@ def _axes(tilt: float, lean: float) -> Floats:
     return np.array([[math.cos(tilt), -math.sin(lean)], [math.sin(tilt), math.cos(lean)]])
 
 
-def _hang(chance: Chance, sign: Sign, canvas: Floats, taken: Pixels) -> list[Quad]:
+def _hang(chance: Chance, sign: Sign, canvas: Floats, all_ink: Floats, taken: Pixels) -> list[Written]:
     """Paint a sign at a free place, if one turns up, and return its lines."""
     flat = quad_of(0, 0, *sign.ink.shape[::-1])
     for _ in range(4):
@@ -94,8 +111,11 @@ def _hang(chance: Chance, sign: Sign, canvas: Floats, taken: Pixels) -> list[Qua
     ink, board = (
         cv2.warpPerspective(layer, to_wall, wall.shape[::-1]) for layer in (sign.ink, np.ones_like(sign.ink))
     )
+    all_ink[top:bottom, left:right] += ink
     _paint(chance, wall, ink, board, sign.height / FINENESS)
-    return [cv2.perspectiveTransform(line[None], to_canvas)[0] for line in sign.lines]
+    return [
+        Written(cv2.perspectiveTransform(quad[None], to_canvas)[0], letters) for quad, letters in sign.lines
+    ]
 
 
 def _placed(chance: Chance, flat: Quad) -> Quad:
@@ -141,17 +161,18 @@ def _pole(chance: Chance, canvas: Floats) -> None:
 def _photographed(chance: Chance, canvas: Floats) -> Pixels:
     """Light, lens, sensor and JPEG act on real and drawn parts alike, which hides which is which."""
     canvas = canvas * (1 + chance.noise(canvas.shape, 128) * chance.uniform(0, 0.15))
-    canvas = cv2.GaussianBlur(canvas, (5, 5), chance.scale(0.3, 1.1), sigmaY=chance.scale(0.3, 1.0))
+    blur = chance.scale(0.35, 1.1)
+    canvas = cv2.GaussianBlur(canvas, (7, 7), blur * chance.scale(0.8, 1.4), sigmaY=blur)
     if chance.happens(0.6):
-        canvas += chance.noise(canvas.shape, chance.uniform(1, 2.5)) * chance.scale(0.5, 6)
+        canvas = canvas + chance.noise(canvas.shape, chance.uniform(1, 2.5)) * chance.scale(0.5, 6)
     if chance.happens(0.35):
         canvas += (canvas - cv2.GaussianBlur(canvas, (7, 7), chance.uniform(1, 2))) * chance.uniform(0.3, 1.5)
     pixels = cv2.convertScaleAbs(cv2.max(canvas, 0))
     if chance.happens(0.12):
         pixels = 255 - pixels
     gain = chance.scale(0.45, 1) if chance.happens(0.4) else chance.uniform(0.9, 1.25)
-    tones: Floats = np.linspace(0, 1, 256) ** chance.scale(0.75, 1.2) * 255 * gain
-    tones += chance.random() ** 3 * max(255 * (1 - gain), 0)
+    tones = np.linspace(0, 1, 256) ** chance.scale(0.75, 1.2) * 255 * gain
+    tones = tones + chance.random() ** 3 * max(255 * (1 - gain), 0)
     pixels = cv2.LUT(pixels, tones.clip(0, 255).astype(np.uint8))
     if chance.happens(0.25):
         return pixels

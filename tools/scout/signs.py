@@ -1,6 +1,7 @@
 """Flat signs to hang in the training pictures: lettering on boards, and things that only resemble it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,10 +14,17 @@ from .chance import Chance
 from .lettering import Lettering, house_number, symbol
 
 
+class Written(NamedTuple):
+    """A line of text, and its sharp, solid letters, which fill its quad."""
+
+    quad: Quad
+    letters: Pixels
+
+
 @dataclass(frozen=True)
 class Sign:
     ink: Floats  # 0…1
-    lines: list[Quad]
+    lines: list[Written]
     height: float  # of its first line
 
 
@@ -29,12 +37,12 @@ def draw_sign(chance: Chance, height: float) -> Sign:
     widest, alignment = max(ink.shape[1] for ink, _ in rows), chance.choice((0, 0.5, 0.5, chance.random()))
     sheet = np.zeros((sum(len(ink) + gap for ink, _ in rows) - gap + 2 * rim, widest + 2 * side), np.float32)
     lines = []
-    for ink, is_text in rows:
+    for ink, letters in rows:
         left = side + round((widest - ink.shape[1]) * alignment)
         bottom, right = top + ink.shape[0], left + ink.shape[1]
         sheet[top:bottom, left:right] = ink / np.float32(max(ink.max(), 1))
-        if is_text:
-            lines.append(quad_of(left, top, right, bottom))
+        if letters is not None:
+            lines.append(Written(quad_of(left, top, right, bottom), letters))
         if gap > 4 and chance.happens(0.1):
             sheet[bottom + gap // 2 : bottom + gap // 2 + 1 + gap // 8] = 1
         top = bottom + gap
@@ -49,7 +57,7 @@ def draw_sign(chance: Chance, height: float) -> Sign:
     return Sign(sheet, lines, height)
 
 
-_Rows = list[tuple[Pixels, bool]]  # each row's ink, and whether it is text
+_Rows = list[tuple[Pixels, Pixels | None]]  # each row's ink and, if it is text, its letters
 
 
 def _text_rows(chance: Chance, height: float) -> _Rows:
@@ -60,27 +68,29 @@ def _text_rows(chance: Chance, height: float) -> _Rows:
             lettering = Lettering.pick(chance)
             squeeze = chance.scale(0.42, 0.9) if chance.happens(0.4) else chance.uniform(0.85, 1.25)
             size = height * (chance.scale(0.5, 1.3) if row else 1)
-            weight = chance.choice((1, 1, 1, 1, 2, 3, 4))
-        ink = _restyled(chance, lettering.write(lettering.phrase(chance)), weight)
-        rows.append((_resized(ink, size * chance.uniform(0.92, 1.08), squeeze), True))
+            weight = chance.choice((1, 1, 1, 1, 2, 2, 3))
+        letters = _bolder(lettering.write(lettering.phrase(chance)), weight)
+        ink = _resized(_restyled(chance, letters), size * chance.uniform(0.92, 1.08), squeeze)
+        rows.append((ink, letters))
     return rows
 
 
 def _number_rows(chance: Chance, height: float) -> _Rows:
-    return [(_resized(house_number(chance), height, chance.uniform(0.6, 1.2)), True)]
+    letters = house_number(chance)
+    return [(_resized(letters, height, chance.uniform(0.6, 1.2)), letters)]
 
 
 def _decoy_rows(chance: Chance, height: float) -> _Rows:
     """A blank board, a pictogram, or the rows of like shapes that windows, railings and ornaments make."""
     (kind,) = chance.choices(("blank", "symbol", "repeats"), (3, 2, 5))
     if kind == "blank":
-        return [(np.zeros((round(height), round(height * chance.scale(1, 8))), np.uint8), False)]
+        return [(np.zeros((round(height), round(height * chance.scale(1, 8))), np.uint8), None)]
     if kind == "symbol":
-        return [(_resized(symbol(chance), height * chance.uniform(1, 2), 1), False)]
+        return [(_resized(symbol(chance), height * chance.uniform(1, 2), 1), None)]
     shape = _resized(symbol(chance), 32, 1) if chance.happens(0.25) else _pane(chance)
     gap = round(chance.scale(2, 30))
     row = np.tile(np.pad(shape, ((0, 0), (0, gap))), chance.randint(4, 14))
-    return [(_resized(row, height, chance.uniform(0.5, 1.2)), False)] * chance.choice((1, 1, 2, 3))
+    return [(_resized(row, height, chance.uniform(0.5, 1.2)), None)] * chance.choice((1, 1, 2, 3))
 
 
 def _pane(chance: Chance) -> Pixels:
@@ -94,10 +104,12 @@ def _pane(chance: Chance) -> Pixels:
     return pane
 
 
-def _restyled(chance: Chance, ink: Pixels, weight: int) -> Pixels:
-    """Bolder, and now and then hollow or made of lamps."""
-    if weight > 1:
-        ink = cv2.dilate(np.pad(ink, (0, weight - 1)), np.ones((weight, weight)), anchor=(weight - 1,) * 2)
+def _bolder(ink: Pixels, weight: int) -> Pixels:
+    return cv2.dilate(np.pad(ink, (0, weight - 1)), np.ones((weight, weight)), anchor=(weight - 1,) * 2)
+
+
+def _restyled(chance: Chance, ink: Pixels) -> Pixels:
+    """Now and then hollow, or made of lamps."""
     if chance.happens(0.03):
         return cv2.morphologyEx(np.pad(ink, 1), cv2.MORPH_GRADIENT, np.ones((3, 3)))
     if chance.happens(0.02):

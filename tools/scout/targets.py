@@ -9,7 +9,7 @@ from streettext.core.text.lines import Quad, bounds_of, quad_of, size_of
 from streettext.core.text.scout.maps import STUDY_STRIDE, USUAL_HEIGHT, Maps
 
 # Lines of these heights are to be found. Others are masked, since another size of the image shows them.
-HEIGHTS = (5, 56)
+HEIGHTS = (6.5, 56)
 CORE = 0.5  # of a line's height
 # A lone "1" is given a core this many heights long.
 SHORTEST = 0.5

@@ -1,4 +1,4 @@
-"""Trains the scout's two networks on the same drawn pictures, and writes them as ONNX."""
+"""Trains the scout's three networks on the same drawn pictures, and writes them as ONNX."""
 
 import argparse
 import os
@@ -8,29 +8,31 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
-from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, max_pool2d, smooth_l1_loss
+from torch import Tensor, nn
 from torch.utils.data import DataLoader, Dataset
 
 from streettext.core.resources import MODELS
-from streettext.core.text.scout.maps import GLANCE_MODEL, GLANCE_STRIDE, STUDY_MODEL, STUDY_STRIDE
+from streettext.core.text.scout.maps import GLANCE_MODEL, STUDY_MODEL, TRACE_MODEL
 from tools.data import data_folder
 
 from .chance import Chance
-from .networks import Glance, Study, centred, export
+from .losses import glance_loss, study_loss, trace_loss
+from .networks import Glance, Study, Trace, centred, export
+from .optimiser import Optimiser
 from .photos import Photos
 from .pictures import SIZE, draw_picture
 from .targets import draw_targets
+from .tracings import draw_tracing
 
-STEPS, BATCH = 16_000, 32
-LEARNING_RATE, WEIGHT_DECAY = 6e-3, 0.05
-# What the glance misses is lost, while a false alarm only costs the study a moment.
-GLANCE_MISS_COST = 3.0
-REPORT_EVERY = 500
+STEPS, BATCH = 8000, 64
+TRACINGS = 2  # from each picture
+# The study is used on small regions, so on some steps it gets the pictures in pieces, with as little context.
+PIECE, PIECES_EVERY = (64, 128), 3
+REPORT_EVERY = 250
 
 
-class Lessons(Dataset[tuple[Tensor, Tensor]]):
-    """Each picture follows from the seed and its number alone, however many processes draw."""
+class Lessons(Dataset[list[Tensor]]):
+    """Each lesson follows from the seed and its number alone, however many processes draw."""
 
     def __init__(self, photos: Photos, seed: int, count: int) -> None:
         self._photos, self._seed, self._count = photos, seed, count
@@ -38,57 +40,51 @@ class Lessons(Dataset[tuple[Tensor, Tensor]]):
     def __len__(self) -> int:
         return self._count
 
-    def __getitem__(self, index: int) -> tuple[Tensor, Tensor]:
-        picture = draw_picture(Chance(f"{self._seed}/{index}"), self._photos)
-        targets = draw_targets(SIZE, picture.lines, picture.masked)
-        return torch.from_numpy(picture.pixels[None]), torch.from_numpy(targets.astype(np.float16))
+    def __getitem__(self, index: int) -> list[Tensor]:
+        chance = Chance(f"{self._seed}/{index}")
+        picture = draw_picture(chance, self._photos)
+        targets = draw_targets(SIZE, picture.lines, picture.masked).astype(np.float16)
+        cuts, inks = zip(*(draw_tracing(chance, picture) for _ in range(TRACINGS)), strict=True)
+        return [
+            torch.from_numpy(it) for it in (picture.pixels[None], targets, np.stack(cuts), np.stack(inks))
+        ]
 
 
-def glance_loss(logits: Tensor, targets: Tensor) -> Tensor:
-    cells = GLANCE_STRIDE // STUDY_STRIDE
-    heat, weight = targets[:, :1], targets[:, -1:]
-    is_text, unmasked = max_pool2d(heat, cells), -max_pool2d(-weight, cells) > 0
-    weight = torch.where(is_text > 0, GLANCE_MISS_COST * max_pool2d(heat * weight, cells), unmasked)
-    return binary_cross_entropy_with_logits(logits, is_text, weight)
-
-
-def study_loss(answers: Tensor, targets: Tensor) -> Tensor:
-    logits, heat, weight = answers[:, :1], targets[:, :1], targets[:, -1:]
-    wrongness = binary_cross_entropy_with_logits(logits, heat, weight)
-    found, core = logits.sigmoid() * weight, heat * weight
-    overlap = 2 * (found * heat).sum() / (found.sum() + core.sum() + 1)
-    misfit = smooth_l1_loss(answers[:, 1:], targets[:, 1:-1], reduction="none", beta=0.03)
-    return 10 * wrongness + (1 - overlap) + 2 * (misfit * core).sum() / (core.sum() + 1)
-
-
-def train(photos: Photos, seed: int, steps: int) -> tuple[Glance, Study]:
+def train(photos: Photos, seed: int, steps: int) -> dict[str, nn.Module]:
+    """The networks, by the names of their files."""
     torch.manual_seed(seed)
     cv2.setNumThreads(1)
-    device = "cuda" if torch.cuda.is_available() else "cpu"
+    on_gpu = torch.cuda.is_available()
+    device = "cuda" if on_gpu else "cpu"
     torch.backends.cudnn.benchmark = True
-    glance, study = Glance(), Study()
-    both = torch.nn.ModuleList([glance, study]).to(device)
-    both.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    optimiser = torch.optim.AdamW(both.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, steps, pct_start=0.1)
+    glance, study, trace = networks = nn.ModuleList([Glance(), Study(), Trace()]).to(device)
+    networks.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    optimiser = Optimiser(networks, steps)
     drawers = max(1, (os.cpu_count() or 1) - 1)
-    lessons = Lessons(photos, seed, steps * BATCH)
-    start, recent = time.monotonic(), torch.zeros(2, device=device)
-    for step, batch in enumerate(DataLoader(lessons, BATCH, num_workers=drawers), start=1):
-        pixels, targets = centred(batch[0].to(device)), batch[1].to(device).float()
-        losses = torch.stack([glance_loss(glance(pixels), targets), study_loss(study(pixels), targets)])
-        optimiser.zero_grad()
-        torch.autograd.backward(losses.sum())
+    batches = DataLoader(Lessons(photos, seed, steps * BATCH), BATCH, num_workers=drawers, pin_memory=on_gpu)
+    start, recent = time.monotonic(), torch.zeros(len(networks), device=device)
+    for step, batch in enumerate(batches, start=1):
+        pixels, targets, cuts, inks = (part.to(device, non_blocking=True).float() for part in batch)
+        losses = [glance_loss(glance(centred(pixels)), targets)]
+        if step % PIECES_EVERY == 0:
+            pixels, targets = _in_pieces(pixels), _in_pieces(targets)
+        losses.append(study_loss(study(centred(pixels)), targets))
+        losses.append(trace_loss(trace(centred(cuts.flatten(0, 1))), inks.flatten(0, 1) / 255))
+        networks.zero_grad()
+        torch.autograd.backward(losses)
         optimiser.step()
-        schedule.step()
-        recent += losses.detach() / REPORT_EVERY
+        recent += torch.stack(losses).detach() / REPORT_EVERY
         if step % REPORT_EVERY == 0:
-            seconds = time.monotonic() - start
-            print(
-                f"{step}/{steps}, {seconds:.0f} s: glance {recent[0]:.4f}, study {recent[1]:.4f}", flush=True
-            )
+            report = "glance {:.4f}, study {:.4f}, trace {:.4f}".format(*recent)
+            print(f"Step {step} of {steps}, {time.monotonic() - start:.0f} s: {report}", flush=True)
             recent.zero_()
-    return glance, study
+    return {GLANCE_MODEL: glance, STUDY_MODEL: study, TRACE_MODEL: trace}
+
+
+def _in_pieces(batch: Tensor) -> Tensor:
+    for axis, side in zip((2, 3), PIECE, strict=True):
+        batch = torch.cat(batch.chunk(SIZE // side, axis))
+    return batch
 
 
 def main() -> None:
@@ -98,9 +94,8 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=MODELS, help="the folder to write the models into")
     arguments = parser.parse_args()
     arguments.output.mkdir(parents=True, exist_ok=True)
-    glance, study = train(Photos.load(data_folder()), arguments.seed, arguments.steps)
-    export(glance, arguments.output / GLANCE_MODEL)
-    export(study, arguments.output / STUDY_MODEL)
+    for name, network in train(Photos.load(data_folder()), arguments.seed, arguments.steps).items():
+        export(network, arguments.output / name)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What the scout's two networks answer, and how the answers turn into quads. Training draws the same maps."""
+"""What the scout's networks answer, and how the answers turn into quads. Training draws the same maps."""
 
 from typing import NamedTuple
 
@@ -8,10 +8,12 @@ from ...camera import Floats
 from ..heatmap import Blob
 from ..lines import Quad
 
-GLANCE_MODEL, STUDY_MODEL = "scout-glance.onnx", "scout-study.onnx"
-# Pixels a cell. Both networks take bytes (1, 1, rows, columns) that fill whole cells of the glance.
+GLANCE_MODEL, STUDY_MODEL, TRACE_MODEL = "scout-glance.onnx", "scout-study.onnx", "scout-trace.onnx"
+# Pixels a cell. These two take bytes (1, 1, rows, columns) that fill whole cells of the glance.
 GLANCE_STRIDE, STUDY_STRIDE = 16, 2
 USUAL_HEIGHT = 16.0
+# The trace takes a straightened line this high, with margins (along, across) in heights, in whole cells.
+TRACE_HEIGHT, TRACE_MARGIN, TRACE_STRIDE = 24, (2 / 3, 1 / 3), 8
 # A line shorter than this many heights says little about its own slope and taper.
 STEADY_LENGTH = 2.0
 

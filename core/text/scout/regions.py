@@ -1,0 +1,34 @@
+"""From the glance's heat to the regions that deserve study."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from ...camera import Floats
+from ..heatmap import Blob
+from .maps import GLANCE_STRIDE, STUDY_STRIDE
+
+
+class Region(NamedTuple):
+    bounds: tuple[int, int, int, int]  # left, top, right and bottom, in pixels
+    cells: Floats  # which of the glance's cells within them are its own
+
+    def owns(self, blob: Blob) -> bool:
+        """Whether a blob of its study is its own. A neighbour's line may reach in, and is whole elsewhere."""
+        fineness = GLANCE_STRIDE // STUDY_STRIDE
+        return bool(self.cells[blob.rows // fineness, blob.columns // fineness].mean() > 0.5)
+
+
+def regions_in(heat: Floats, alarm: float, trail: float) -> list[Region]:
+    """Where the heat reaches `alarm`, as far out as it stays over `trail`, and one more cell for context."""
+    count, patches = cv2.connectedComponents((heat > trail).view(np.uint8))
+    alarming = np.bincount(patches[heat >= alarm], minlength=count) > 0
+    wanted = cv2.dilate(alarming.take(np.asarray(patches, np.intp)).view(np.uint8), np.ones((3, 3)))
+    _, owners, boxes, _ = cv2.connectedComponentsWithStats(wanted, connectivity=4)
+    regions = []
+    for owner, (left, top, width, height, _) in enumerate(boxes.tolist()[1:], start=1):
+        cells = owners[top : top + height, left : left + width] == owner
+        left, top, right, bottom = (GLANCE_STRIDE * cell for cell in (left, top, left + width, top + height))
+        regions.append(Region((left, top, right, bottom), cells))
+    return regions
