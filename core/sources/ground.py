@@ -29,10 +29,6 @@ def bearing(start: Position, end: Position) -> float:
     return math.degrees(math.atan2(*offset(start, end))) % 360
 
 
-def bearing(start: Position, end: Position) -> float:
-    return math.degrees(math.atan2(*offset(start, end))) % 360
-
-
 def position_at(longitude: float, latitude: float) -> Position | None:
     """None if off the globe, or at 0, 0, which is what receivers write when they have no fix."""
     if abs(longitude) <= 180 and abs(latitude) <= 90 and (longitude or latitude):

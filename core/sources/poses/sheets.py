@@ -16,7 +16,6 @@ Rows = Iterator[list[str]]
 # The ways to read one sheet, likeliest first. The right one is that in which columns are recognised.
 Sheet = list[Rows]
 
-# A table has too few words to tell more encodings apart.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # Commas and spaces come last, since they also stand inside numbers and titles.
 _DELIMITERS = "\t;|, "
@@ -33,7 +32,10 @@ def sheets_of(path: Path) -> list[Sheet]:
         return [[(list(map(_text, row)) for row in sheet)] for sheet in sheets]
     if suffix in LAYER_SUFFIXES:
         return [[_point_layer(path)]]
-    text = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=math.inf).best()
+    # A table has too few words to guess by: with no sample to weigh, the first encoding that fits wins.
+    text = charset_normalizer.from_path(
+        path, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS
+    ).best()
     if text is None:
         raise UsageError(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
     data = text.output()

@@ -32,6 +32,12 @@ def test_as_people_save_them(table, find, photo, lines, encoding):
     assert (capture.locator.path, capture.position) == (image, Position(-4.25, 45.5))
 
 
+@pytest.mark.parametrize("name", ["−1,25", "Łódź", "卞戒斑圭" * 9, "ÅÄÖ", "é"])
+def test_valid_utf8_is_never_taken_for_another_encoding(table, find, name):
+    rows = [f"{name}_{number}.jpg;45.{number};−5" for number in range(3)]
+    assert find(table("file;lat;lon", *rows)).names[0] == f"{name}_0.jpg"
+
+
 def test_columns_by_hand(table, find):
     expected = ("a.jpg", Position(5, 45), 30)
     for path, columns in [
