@@ -19,7 +19,7 @@ def keep_freed_memory() -> None:
 
 
 def release_freed_memory() -> None:
-    """Hand back what is free now, such as the scraps that loading a model leaves, too small for an image."""
+    """Hand back what is free now: scraps that are too small for a huge image would only add to its peak."""
     if library := _glibc():
         library.malloc_trim(0)
 

@@ -14,6 +14,7 @@ from PIL import ExifTags, Image, JpegImagePlugin, UnidentifiedImageError
 from ..errors import ImageError
 from ..sources.header import FORMATS
 from . import jpeg
+from .memory import release_freed_memory
 
 # Bytes: grey (rows, columns), or blue-green-red (rows, columns, 3) as OpenCV has it.
 Pixels = NDArray[Any]
@@ -21,6 +22,7 @@ Pixels = NDArray[Any]
 # Twice the width that survey cameras make, and just within what OpenCV can resample.
 LONGEST_SIDE = 32_000
 MOST_PIXELS = LONGEST_SIDE * LONGEST_SIDE // 2
+_HUGE_PIXELS = 50_000_000
 # To set each EXIF orientation upright: whether to swap rows with columns, then the step down and across.
 _UPRIGHT = (False, 1, 1)
 _TURNS = {
@@ -93,6 +95,8 @@ class EncodedPicture:
     def grey_rows(self, count: int) -> Pixels:
         count = min(count, self.size[1])
         if count > len(self._grey_rows):
+            if count * self.size[0] > _HUGE_PIXELS:
+                release_freed_memory()
             with _opened(self._lightened(count)) as image:
                 self._grey_rows = _upright(image, "L")
         return self._grey_rows[:count]

@@ -4,7 +4,6 @@ import numpy as np
 
 from ...camera import Sphere
 from ...options.reading import ReadingSettings
-from ...pixels.memory import release_freed_memory
 from ..explain import Explainer
 from ..lines import Line, Quad, size_of
 from ..scene import Scene
@@ -35,7 +34,6 @@ class PpocrEngine:
         self._detector, self._reader = Detector(detector), Reader(reader, script)
         self._scout = Scout(settings.thorough) if scouting else None
         self._thorough = settings.thorough
-        release_freed_memory()
 
     def read(self, scene: Scene, explainer: Explainer | None = None) -> list[Line]:
         transcript = Transcript(scene, self._reader)
