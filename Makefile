@@ -65,7 +65,7 @@ $(UV): | system
 # rapidocr is here only for the copy of PP-OCR inside it, which tests and benchmarks read with.
 $(VENV)/installed: pyproject.toml requirements-dev.lock | system $(UV)
 	$(UV) venv -q --allow-existing --python ">=3.11" $(VENV)
-	$(UV) pip install -q --python $(PYTHON) -r requirements-dev.lock
+	$(UV) pip install -q --python $(PYTHON) --compile-bytecode -r requirements-dev.lock
 	$(UV) pip install -q --python $(PYTHON) --no-deps rapidocr==3.10.0 -e .
 	touch $@
 

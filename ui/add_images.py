@@ -7,18 +7,16 @@ from pathlib import Path
 
 from qgis.core import QgsProject
 from qgis.gui import QgsFileWidget
-from qgis.PyQt.QtCore import QStandardPaths, QTimer
+from qgis.PyQt.QtCore import QStandardPaths, Qt, QTimer
 from qgis.PyQt.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
     QFormLayout,
-    QFrame,
     QGroupBox,
-    QScrollArea,
+    QTabWidget,
     QVBoxLayout,
-    QWidget,
 )
 
 from ..core.options.declaration import options_of
@@ -34,7 +32,6 @@ from .preferences import reading_values
 from .reasons import ReasonTable
 from .workbench import Workbench
 
-_SERVICE_OPTIONS = {"since", "until", "only_360", "spacing", "service_url"}
 _PAUSE_MILLISECONDS = 400
 
 
@@ -55,11 +52,11 @@ class AddImagesDialog(QDialog):
         for service in SERVICES:
             self.kind.addItem(service.title(), service)
         self.path, self.area, self.token = QgsFileWidget(), AreaChooser(bench), TokenEdit()
-        self.sources = Form(
-            (each for each in options_of(SourceSettings) if each.name != "area"),
-            None,
-            tr("More about the source"),
-        )
+        options = {option.name: option for option in options_of(SourceSettings) if option.name != "area"}
+        self.selection = Form([options.pop(name) for name in ("since", "until", "only_360", "spacing")])
+        self.service = Form([options.pop("service_url")])
+        self.placing = Form(option for option in options.values() if not option.advanced)
+        self.advanced = Form(option for option in options.values() if option.advanced)
         self.reading = Form(
             (each for each in options_of(ReadingSettings) if not each.advanced), reading_values()
         )
@@ -81,7 +78,8 @@ class AddImagesDialog(QDialog):
         self.kind.currentIndexChanged.connect(self._show_kind)
         self.token.editingFinished.connect(self._store_token)
         self.survey.fileChanged.connect(self._note_survey)
-        for signal in (self.path.fileChanged, self.sources.changed, self.area.changed):
+        parts = (self.area, self.selection, self.service, self.placing, self.advanced)
+        for signal in (self.path.fileChanged, *(part.changed for part in parts)):
             signal.connect(self._ask_again)
         self.finished.connect(self._stop_preview)
 
@@ -105,38 +103,44 @@ class AddImagesDialog(QDialog):
         super().accept()
 
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
-        self._top, found, body = QFormLayout(), QGroupBox(tr("What was found")), QWidget()
+        self._top, self._tabs, found = QFormLayout(), QTabWidget(), QGroupBox(tr("What was found"))
         self._top.addRow(tr("From"), self.kind)
         self._top.addRow(tr("Path"), self.path)
         self._top.addRow(tr("Area"), self.area)
         self._top.addRow(tr("Token"), self.token)
         self._top.addRow(tr("Save in survey"), self.survey)
+        self._tabs.addTab(self.reading, tr("Reading"))
+        self._tabs.addTab(self.selection, tr("Which images"))
+        self._tabs.addTab(self.placing, tr("Pose table or track"))
+        self._tabs.addTab(self.advanced, tr("Advanced"))
+        self._tabs.addTab(self.service, tr("Service"))
         inside = QVBoxLayout(found)
-        inside.addWidget(self.summary)
-        inside.addWidget(self.reasons)
-        column = QVBoxLayout(body)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addLayout(self._top)
-        column.addWidget(self.reading)
-        column.addWidget(self.sources)
-        column.addStretch()
-        scroll = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
-        scroll.setWidget(body)
+        inside.addWidget(self.summary, 0, Qt.AlignmentFlag.AlignTop)
+        inside.addWidget(self.reasons, 1)
         layout = QVBoxLayout(self)
-        layout.addWidget(scroll, 1)
-        layout.addWidget(found)
+        layout.addLayout(self._top)
+        layout.addWidget(self._tabs)
+        layout.addWidget(found, 1)
         layout.addWidget(buttons)
-        unit = self.fontMetrics().height()
-        self.reasons.setMaximumHeight(8 * unit)
-        self.resize(40 * unit, 44 * unit)
+        self.resize(40 * self.fontMetrics().height(), 34 * self.fontMetrics().height())
 
     def _service(self) -> str | None:
         return self.kind.currentData() if self.kind.currentData() in SERVICES else None
 
     def _values(self) -> Values:
         if self._service():
-            return {**self.sources.values(), "source": self._service(), "area": self.area.area()}
-        return {**self.sources.values(), "source": self.path.filePath()}
+            return {
+                **self.selection.values(),
+                **self.service.values(),
+                "source": self._service(),
+                "area": self.area.area(),
+            }
+        return {
+            **self.selection.values(),
+            **self.placing.values(),
+            **self.advanced.values(),
+            "source": self.path.filePath(),
+        }
 
     def _show_kind(self, *_: object) -> None:
         service, modes = self._service(), QgsFileWidget.StorageMode
@@ -148,7 +152,8 @@ class AddImagesDialog(QDialog):
         ):
             widget.setVisible(is_shown)
             self._top.labelForField(widget).setVisible(is_shown)
-        self.sources.show_only(_SERVICE_OPTIONS if service else set(self.sources.fields) - {"service_url"})
+        for form in (self.placing, self.advanced, self.service):
+            self._tabs.setTabVisible(self._tabs.indexOf(form), bool(service) == (form is self.service))
         if service == "mapillary":
             self._bench.core.unlock_token()
         self._ask_again()

@@ -8,7 +8,7 @@ from pathlib import Path
 from qgis.core import QgsApplication
 from qgis.PyQt.QtCore import QCoreApplication, Qt
 from qgis.PyQt.QtGui import QColor, QIcon, QImage
-from qgis.PyQt.QtWidgets import QLabel
+from qgis.PyQt.QtWidgets import QGraphicsOpacityEffect, QLabel
 
 PLUGIN_FOLDER = Path(__file__).resolve().parents[1]
 NAME = "Street Text"
@@ -37,9 +37,11 @@ def plain_label(text: str = "") -> QLabel:
     return label
 
 
-def button_text(text: str) -> str:
-    """On a button or in a menu, a single & would mark a shortcut."""
-    return text.replace("&", "&&")
+def quiet_label(text: str = "") -> QLabel:
+    """Small print, in a paler shade of the theme's own text colour."""
+    label, fading = plain_label(text), QGraphicsOpacityEffect(opacity=0.7)
+    label.setGraphicsEffect(fading)
+    return label
 
 
 def image_of(encoded: str) -> QImage:

@@ -8,7 +8,6 @@ from typing import Any
 
 from qgis.core import QgsCoordinateReferenceSystem
 from qgis.gui import (
-    QgsCollapsibleGroupBoxBasic,
     QgsDateEdit,
     QgsDoubleSpinBox,
     QgsFileWidget,
@@ -35,39 +34,22 @@ class Field:
 class Form(QWidget):
     changed = pyqtSignal()
 
-    def __init__(
-        self, options: Iterable[Option], values: Values | None = None, advanced_title: str = ""
-    ) -> None:
+    def __init__(self, options: Iterable[Option], values: Values | None = None) -> None:
         super().__init__()
         self.fields: dict[str, Field] = {}
-        self._options = {option.name: option for option in options}
-        self._rows: dict[str, QFormLayout] = {}
-        basic = QFormLayout(self)
-        basic.setContentsMargins(0, 0, 0, 0)
-        self._advanced = QgsCollapsibleGroupBoxBasic(advanced_title or tr("Advanced"))
-        advanced = QFormLayout(self._advanced)
-        for name, option in self._options.items():
-            self.fields[name] = field = _MAKERS[option.kind](option)
-            field.set((values or {}).get(name, option.default))
+        self._options = list(options)
+        layout = QFormLayout(self)
+        for option in self._options:
+            self.fields[option.name] = field = _MAKERS[option.kind](option)
+            field.set((values or {}).get(option.name, option.default))
             field.changed.connect(self.changed)
             field.widget.setToolTip(tr(option.help))
-            self._rows[name] = advanced if option.advanced else basic
-            self._rows[name].addRow("" if option.kind is Kind.FLAG else tr(option.label), field.widget)
-        self._advanced.setCollapsed(True)
-        basic.addRow(self._advanced)
-        self.show_only(self._options)
-
-    def show_only(self, names: Iterable[str]) -> None:
-        self._shown = set(names) & set(self._options)
-        for name, field in self.fields.items():
-            for widget in filter(None, (field.widget, self._rows[name].labelForField(field.widget))):
-                widget.setVisible(name in self._shown)
-        self._advanced.setVisible(any(self._options[name].advanced for name in self._shown))
+            layout.addRow("" if option.kind is Kind.FLAG else tr(option.label), field.widget)
 
     def values(self) -> Values:
-        """Of the fields that are shown, those that differ from their defaults."""
-        values = {name: field.get() for name, field in self.fields.items() if name in self._shown}
-        return {name: value for name, value in values.items() if value != self._options[name].default}
+        """Those that differ from their defaults."""
+        values = {option: self.fields[option.name].get() for option in self._options}
+        return {option.name: value for option, value in values.items() if value != option.default}
 
 
 def _flag(option: Option) -> Field:

@@ -50,7 +50,7 @@ def to_map(canvas: QgsMapCanvas, point: QgsPointXY) -> QgsPointXY | None:
         return None
 
 
-def frame(canvas: QgsMapCanvas, points: list[QgsPointXY], margin: float = 20.0) -> None:
+def frame(canvas: QgsMapCanvas, points: list[QgsPointXY], margin: float = 12.0) -> None:
     """Zoom to these points, with at least `margin` metres round them."""
     if not points:
         return

@@ -10,7 +10,7 @@ from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QKeySequence, QPixmap
 from qgis.PyQt.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QShortcut, QVBoxLayout, QWidget
 
-from .appearance import image_of, plain_label, theme_icon, tr
+from .appearance import image_of, plain_label, quiet_label, theme_icon, tr
 from .geography import point_of, travel
 from .picking import SpotPicker
 from .search.captions import hit_caption
@@ -38,10 +38,9 @@ class ReviewDock(QgsDockWidget):
         for widget in (self.crop, self.text, self.state):
             layout.addWidget(widget)
         layout.addLayout(self._make_buttons())
-        hint = plain_label(
+        hint = quiet_label(
             tr("Type to correct the text. Alt with an arrow nudges the sign by {} m.").format(NUDGE_METRES)
         )
-        hint.setEnabled(False)
         layout.addWidget(hint)
         layout.addStretch()
         for arrow, azimuth in (("Up", 0), ("Right", 90), ("Down", 180), ("Left", 270)):

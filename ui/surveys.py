@@ -5,13 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 
 from qgis.core import (
-    QgsCoordinateReferenceSystem,
     QgsMapLayer,
     QgsProject,
     QgsProviderRegistry,
     QgsVectorLayer,
 )
-from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
+from qgis.PyQt.QtCore import QFileSystemWatcher, QObject, QTimer, pyqtSignal
 
 # From the top of the legend down, each with fields that hardly any other layer of its name would have.
 LAYERS = {
@@ -50,6 +49,8 @@ class Surveys(QObject):
         self._pause = QTimer(
             self, singleShot=True, interval=_REFRESH_MILLISECONDS, timeout=self._refresh_stale
         )
+        # For runs from the command line: while one lasts, a layer shows nothing until it is reloaded.
+        self._watcher = QFileSystemWatcher(self, fileChanged=self.refresh)
         QgsProject.instance().layersAdded.connect(self._list)
         QgsProject.instance().layersRemoved.connect(self._list)
         self._list()
@@ -66,19 +67,18 @@ class Surveys(QObject):
     def load(self, survey: Path) -> None:
         """Add those of its layers that the project lacks, and make it the current survey."""
         project, survey = QgsProject.instance(), survey.resolve()
-        is_first = not project.mapLayers()
         missing = [part for part in LAYERS if not self.layers(survey, part)]
-        group = project.layerTreeRoot().insertGroup(0, survey.stem) if missing else None
+        if not missing:
+            self.choose(survey)
+            return
+        group = project.layerTreeRoot().insertGroup(0, survey.stem)
         for part in missing:
             layer = QgsVectorLayer(layer_source(survey, part), part, "ogr")
             layer.setReadOnly(True)
             project.addMapLayer(layer, False)
-            node = group.addLayer(layer)  # type: ignore[union-attr]
+            node = group.addLayer(layer)
             node.setItemVisibilityChecked(part != "words")
             node.setExpanded(part != "words")
-        if is_first:
-            # QGIS is about to take the first layer's CRS, and in degrees a street's angles look wrong.
-            project.setCrs(QgsCoordinateReferenceSystem("EPSG:3857"))
         self.choose(survey)
 
     def refresh(self, survey: str) -> None:
@@ -103,6 +103,10 @@ class Surveys(QObject):
         paths = sorted({which[0] for which in map(identify, layers) if which})
         if paths != self.paths:
             new, self.paths = [path for path in paths if path not in self.paths], paths
+            for gone in set(self._watcher.files()) - set(map(str, paths)):
+                self._watcher.removePath(gone)
+            for path in new:
+                self._watcher.addPath(str(path))
             self.listed.emit()
             if new or self.current not in paths:
                 self.choose(next(iter(new + paths), None))

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from qgis.core import QgsPointXY, QgsVectorLayer
+from qgis.core import QgsCoordinateReferenceSystem, QgsPointXY, QgsProject, QgsVectorLayer
 from qgis.gui import QgisInterface
-from qgis.PyQt.QtCore import QObject, pyqtSignal
+from qgis.PyQt.QtCore import QObject, Qt, pyqtSignal
 
 from .geography import frame
 from .jobs import Jobs
@@ -39,7 +39,8 @@ class Workbench(QObject):
         self.marks = Marks(self.canvas, self)
         core.survey_changed.connect(self.surveys.refresh)
         self.surveys.chosen.connect(self.marks.clear_hit)
-        self.jobs.imported.connect(self._frame_survey)
+        # Queued, to come after the CRS and the zoom that QGIS itself picks for a first layer.
+        self.jobs.imported.connect(self._frame_survey, Qt.ConnectionType.QueuedConnection)
         self.canvas.selectionChanged.connect(self._follow_selection)
 
     def ask(
@@ -68,15 +69,17 @@ class Workbench(QObject):
         self.wants_view.emit({"capture": sighting["capture_id"], "word": sighting["word_id"]})
 
     def _frame_survey(self, survey: Path) -> None:
+        project = QgsProject.instance()
+        # An empty project takes the survey's CRS, and in degrees a street's angles look wrong.
+        is_alone = len(self.surveys.layers(survey)) == len(project.mapLayers())
+        if is_alone and project.crs().authid() in ("", "EPSG:4326"):
+            project.setCrs(QgsCoordinateReferenceSystem("EPSG:3857"))
         for layer in self.surveys.layers(survey, "captures")[:1]:
             layer.reload()
             layer.updateExtents()
-            box = layer.extent()
-            if box.isFinite() and (box.xMinimum() or box.yMinimum()):  # No capture may have a position.
-                frame(
-                    self.canvas,
-                    [QgsPointXY(box.xMinimum(), box.yMinimum()), QgsPointXY(box.xMaximum(), box.yMaximum())],
-                )
+            west, south, east, north = layer.extent().toRectF().getCoords()
+            if layer.extent().isFinite() and (west or south):  # It may be that no capture has a position.
+                frame(self.canvas, [QgsPointXY(west, south), QgsPointXY(east, north)])
 
     def _follow_selection(self, layer: QgsVectorLayer) -> None:
         """Draw the sight lines of a sign that is selected alone."""

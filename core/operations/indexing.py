@@ -5,7 +5,7 @@ import json
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -14,7 +14,7 @@ from ..capture import Capture, LeftOut
 from ..errors import ImageError, StreetTextError, UsageError
 from ..home import home_folder
 from ..options.reading import ReadingSettings, WorkerSettings
-from ..options.sources import SourceSettings
+from ..options.sources import TABLE_SUFFIXES, SourceSettings
 from ..progress import OnProgress, Stage
 from ..sources.finding import find_captures
 from ..survey.captures import Arrival, add_captures
@@ -82,9 +82,8 @@ def index(
     if Path(survey).suffix.lower() != ".gpkg":
         raise UsageError(f"A survey's name ends in .gpkg, and {Path(survey).name} doesn't.")
     Stage("Finding images", None, progress)
-    found = _with_a_capture(find_captures(str(source), sources), source)
-    # Only a user who says how to place images means to overrule where they already are.
-    overrule = sources != SourceSettings() or not Path(source).is_dir()
+    found = _with_a_capture(map(_storable, find_captures(str(source), sources)), source)
+    overrule = _says_where(source, sources)
     report = Report()
     with _only_run(survey), write_survey(survey, create=True) as opened:
         _add(opened, found, overrule, report, progress)
@@ -130,6 +129,22 @@ def demo(
     folder = Path(survey).with_name(f"{Path(survey).stem}-demo-images")
     draw_street(folder)
     return index(folder, survey, reading=reading, workers=workers, detect=detect, progress=progress)
+
+
+def _says_where(source: PathLike, sources: SourceSettings) -> bool:
+    """Only a user who says how to place images means to overrule where they already are."""
+    choosing_only = replace(sources, spacing=0.0, area=None, since=None, until=None, only_360=False)
+    return choosing_only != SourceSettings() or Path(source).suffix.lower() in TABLE_SUFFIXES
+
+
+def _storable(found: Capture | LeftOut) -> Capture | LeftOut:
+    """A survey holds UTF-8, and a name from an old archive may not be."""
+    if isinstance(found, Capture):
+        try:
+            str(getattr(found.locator, "path", "")).encode()
+        except UnicodeEncodeError:
+            return LeftOut(found.name, "Its name or its folder's is not valid UTF-8. Rename it.", failed=True)
+    return found
 
 
 def _with_a_capture(found: Iterator[Capture | LeftOut], source: PathLike) -> Iterator[Capture | LeftOut]:

@@ -80,7 +80,7 @@ def view(
     )
     if line:
         azimuth, elevation = map(float, angles_of(pose.rotation() @ rays_at(line["yaw"], line["pitch"])))
-        field_of_view = max(30.0, 2 * line["width"], 4 * line["height"] * width / height)
+        field_of_view = max(25.0, 2.5 * line["width"], 8 * line["height"] * width / height)
     look = Pose(pose.heading if azimuth is None else azimuth, elevation)
     look, eye = viewpoint.settle(pose, look, field_of_view, (width, height))
     to_camera = look.rotation().T @ pose.rotation()
@@ -165,7 +165,7 @@ def _distance_looked_at(
     """That of the placed sign nearest the middle of the view, if one is near it."""
     signs = survey.connection.execute(
         """SELECT w.azimuth, w.elevation, s.longitude, s.latitude FROM words w JOIN signs s ON s.fid = sign_id
-           WHERE capture_id = ? AND error_m NOT NULL""",
+           WHERE w.capture_id = ? AND error_m NOT NULL""",
         (capture,),
     ).fetchall()
     aside = [float(angle_between(rays_at(*sign[:2]), rays_at(azimuth, elevation))) for sign in signs]

@@ -48,6 +48,8 @@ class Survey:
         if self.connection.in_transaction:
             yield self.connection
             return
+        if not self.path.exists():  # SQLite would go on writing to a file that nobody can open again.
+            raise StreetTextError(f"{self.path} was moved or deleted while it was being written.")
         self.connection.execute("BEGIN IMMEDIATE")
         with self.connection:
             yield self.connection

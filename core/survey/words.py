@@ -1,7 +1,8 @@
 """Storing what was read in a capture, and what follows from it."""
 
-import json
+import sqlite3
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,71 +15,26 @@ from .rows import capture_row, lens_text, pose_of
 
 if TYPE_CHECKING:
     from ..reading.reading import Reading
+    from ..text.lines import Line, Word
 
 # Long enough for any phrase that people type, and short enough to keep a page of text linear.
 LONGEST_FOLLOWING = 40
+_QUAD = "[" + ",".join(["[{:.1f},{:.1f}]"] * 4) + "]"
 
 
 def store_reading(survey: Survey, capture_id: int, reading: "Reading") -> None:
     """Replace the capture's words."""
-    execute, camera, lines = survey.connection.execute, reading.camera, reading.lines
-    words = [word for line in lines for word in line.words]
-    summary = " ".join(line.text for line in lines), len(words)
-    capture = execute(
+    camera, lines = reading.camera, reading.lines
+    summary = " ".join(line.text for line in lines), sum(len(line.words) for line in lines)
+    capture = survey.connection.execute(
         """UPDATE captures SET status = 'done', error = NULL, engine = ?, words = ?, word_count = ?,
-           lens = ?, width = ?, height = ? WHERE fid = ? RETURNING geom, heading, pitch, roll""",
+           lens = ?, width = ?, height = ? WHERE fid = ? RETURNING fid, geom, heading, pitch, roll""",
         (reading.engine, *summary, lens_text(camera.lens), camera.width, camera.height, capture_id),
     ).fetchone()
-    if capture is None:  # It was removed while being read.
-        return
-    delete_words(survey, capture_id)
-    if not lines:
-        return
-
-    quads = np.array([line.quad for line in lines] + [word.quad for word in words])
-    shapes = _shapes(quads, camera)
-    places = [
-        (json.dumps(quad), *shape)
-        for quad, shape in zip(quads.round(1).tolist(), shapes.tolist(), strict=True)
-    ]
-    line_ids = [
-        execute(
-            "INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (capture_id, line.text, round(line.confidence, 3), *place),
-        ).lastrowid
-        for line, place in zip(lines, places, strict=False)
-    ]
-    survey.connection.executemany(
-        "INSERT INTO crops VALUES (?, ?)", zip(line_ids, reading.crops, strict=False)
-    )
-
-    keys = [
-        (line_id, *key)
-        for line_id, line in zip(line_ids, lines, strict=True)
-        for key in _search_keys([word.text for word in line.words])
-    ]
-    directions = _directions(pose_of(capture), shapes[len(lines) :, :2])
-    survey.connection.executemany(
-        """INSERT INTO words (geom, capture_id, text, confidence, line_id, term, following,
-                              azimuth, elevation, quad, yaw, pitch, width, height)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-        [
-            (
-                capture["geom"],
-                capture_id,
-                word.text,
-                round(float(word.confidence), 3),
-                *key,
-                *direction,
-                *place,
-            )
-            for word, key, direction, place in zip(words, keys, directions, places[len(lines) :], strict=True)
-        ],
-    )
-    survey.connection.executemany(
-        "INSERT INTO terms (term, count) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET count = count + ?2",
-        Counter(term for _, term, _ in keys if term).items(),
-    )
+    if capture:  # It may have been removed while it was being read.
+        delete_words(survey, capture_id)
+        if lines:
+            _insert_words(survey, capture, reading, _insert_lines(survey, capture_id, reading))
 
 
 def store_failure(survey: Survey, capture_id: int, reason: str) -> None:
@@ -128,13 +84,52 @@ def note_change(survey: Survey, capture_id: int) -> None:
     )
 
 
-def _shapes(quads: Floats, camera: Camera) -> Floats:
-    """The yaw, pitch, angular width and angular height of each quad."""
-    corners = camera.rays(quads)
-    top, right, bottom, left = angle_between(corners, np.roll(corners, -1, axis=1)).T
-    return np.column_stack([*angles_of(corners.mean(axis=1)), (top + bottom) / 2, (left + right) / 2]).round(
-        3
+def _insert_lines(survey: Survey, capture_id: int, reading: "Reading") -> list[int | None]:
+    connection, line_ids = survey.connection, []
+    for line, shape in zip(reading.lines, _shapes(reading.lines, reading.camera), strict=True):
+        row = (capture_id, line.text, round(line.confidence, 3), *shape)
+        line_ids.append(
+            connection.execute("INSERT INTO lines VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
+        )
+    connection.executemany("INSERT INTO crops VALUES (?, ?)", zip(line_ids, reading.crops, strict=False))
+    return line_ids
+
+
+def _insert_words(
+    survey: Survey, capture: sqlite3.Row, reading: "Reading", line_ids: list[int | None]
+) -> None:
+    words = [word for line in reading.lines for word in line.words]
+    shapes = _shapes(words, reading.camera)
+    directions = _directions(pose_of(capture), np.array([shape[1:3] for shape in shapes]))
+    keys = [
+        (line_id, *key)
+        for line_id, line in zip(line_ids, reading.lines, strict=True)
+        for key in _search_keys(line)
+    ]
+    owner = capture["fid"], capture["geom"]
+    survey.connection.executemany(
+        """INSERT INTO words (capture_id, geom, text, confidence, line_id, term, following,
+                              azimuth, elevation, quad, yaw, pitch, width, height)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        [
+            (*owner, word.text, round(float(word.confidence), 3), *key, *direction, *shape)
+            for word, key, direction, shape in zip(words, keys, directions, shapes, strict=True)
+        ],
     )
+    survey.connection.executemany(
+        "INSERT INTO terms (term, count) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET count = count + ?2",
+        Counter(term for _, term, _ in keys if term).items(),
+    )
+
+
+def _shapes(texts: "Sequence[Line | Word]", camera: Camera) -> list[tuple[Any, ...]]:
+    """Each one's quad as JSON, and then its yaw, pitch, width and height in degrees."""
+    quads = np.array([text.quad for text in texts])
+    corners = camera.rays(quads)
+    top, right, bottom, left = angle_between(corners, corners[:, [1, 2, 3, 0]]).T
+    angles = np.column_stack([*angles_of(corners.sum(axis=1)), (top + bottom) / 2, (left + right) / 2])
+    written = (_QUAD.format(*quad) for quad in quads.reshape(-1, 8).tolist())
+    return list(zip(written, *angles.round(3).T.tolist(), strict=True))
 
 
 def _directions(pose: Pose, in_camera: Floats) -> list[tuple[Any, float]]:
@@ -144,8 +139,8 @@ def _directions(pose: Pose, in_camera: Floats) -> list[tuple[Any, float]]:
     return list(zip(known, elevations.round(3).tolist(), strict=True))
 
 
-def _search_keys(texts: list[str]) -> list[tuple[str, str | None]]:
-    terms = [fold(text) for text in texts]
+def _search_keys(line: "Line") -> list[tuple[str, str | None]]:
+    terms = [fold(word.text) for word in line.words]
     return [
         (term, "".join(terms[after : after + LONGEST_FOLLOWING])[:LONGEST_FOLLOWING] or None)
         for after, term in enumerate(terms, 1)

@@ -31,8 +31,8 @@ class Line:
     @property
     def confidence(self) -> float:
         """The mean over its characters."""
-        lengths = [len(word.text) for word in self.words]
-        return float(np.average([word.confidence for word in self.words], weights=lengths))
+        total = sum(word.confidence * len(word.text) for word in self.words)
+        return float(total / sum(len(word.text) for word in self.words))
 
     def moved(self, move: Callable[[Quad], Quad]) -> "Line":
         """The same line, with each quad passed through `move`."""

@@ -60,7 +60,7 @@ class CoreProcess:
         self._ending: Exception | None = None
         self._is_closed = False
         self._logger = threading.Thread(
-            target=self._last_words.extend, args=[self._process.stderr], daemon=True
+            target=self._keep_last_words, args=[self._process.stderr], daemon=True
         )
         self._logger.start()
         threading.Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
@@ -101,13 +101,17 @@ class CoreProcess:
         except subprocess.TimeoutExpired:
             self._process.kill()
 
+    def _keep_last_words(self, lines: IO[str]) -> None:
+        with lines:
+            self._last_words.extend(lines)
+
     def _listen(self, lines: IO[str]) -> None:
-        for line in lines:
-            with suppress(json.JSONDecodeError):  # A process that is killed can leave half a line.
+        with lines, suppress(json.JSONDecodeError):  # A process that is killed can leave half a line.
+            for line in lines:
                 self._deliver(json.loads(line))
         status = self._process.wait()
         self._logger.join(1)
-        cause = "".join(self._last_words).strip()
+        cause = "".join(self._last_words.copy()).strip()
         message = tr("Street Text's core stopped unexpectedly (status {}).").format(status)
         kind = "ModuleNotFoundError" if "ModuleNotFoundError" in cause else ""
         with self._lock:

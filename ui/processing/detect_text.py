@@ -13,6 +13,7 @@ from qgis.core import (
     QgsProcessingException,
     QgsProcessingFeatureSourceDefinition,
     QgsProcessingFeedback,
+    QgsProcessingOutputVectorLayer,
     QgsProcessingParameterFeatureSink,
     QgsProcessingParameterFeatureSource,
     QgsProcessingParameterField,
@@ -65,6 +66,7 @@ class DetectText(CommandAlgorithm):
         self.addParameter(
             QgsProcessingParameterFeatureSink("OUTPUT", tr("With words"), points, optional=True)
         )
+        self.addOutput(QgsProcessingOutputVectorLayer("CAPTURES", tr("The survey's captures, once read")))
 
     def processAlgorithm(
         self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
@@ -99,7 +101,7 @@ class DetectText(CommandAlgorithm):
         )
         if sink is not None and not sink.addFeatures(features):
             raise QgsProcessingException(self.invalidSinkError(parameters, "OUTPUT"))
-        return {"OUTPUT": output, "SUMMARY": summary}
+        return {"OUTPUT": output, "SUMMARY": summary, "CAPTURES": which and layer_source(*which)}
 
     def _input_layer(
         self, parameters: dict[str, Any], context: QgsProcessingContext

@@ -8,7 +8,7 @@ from typing import Any
 from qgis.PyQt.QtCore import Qt, pyqtSignal
 from qgis.PyQt.QtWidgets import QLabel, QVBoxLayout, QWidget
 
-from ..appearance import plain_label, tr
+from ..appearance import plain_label, quiet_label, tr
 
 
 class HintPage(QWidget):
@@ -17,8 +17,7 @@ class HintPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.words: list[str] = []
-        self.heading, self.coverage = plain_label(), plain_label()
-        self.coverage.setEnabled(False)
+        self.heading, self.coverage = plain_label(), quiet_label()
         self._links = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
         self._links.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
         self._links.linkActivated.connect(self._choose)
@@ -41,7 +40,7 @@ class HintPage(QWidget):
             f'<a href="{at}" style="text-decoration: none">{escape(word)}</a>'
             for at, word in enumerate(self.words)
         )
-        self._links.setText(f'<p style="line-height: 150%">{"&emsp; ".join(links)}</p>')
+        self._links.setText(f'<p style="line-height: 150%">{"&nbsp;&nbsp;·&nbsp; ".join(links)}</p>')
         self._links.setVisible(bool(self.words))
         coverage = (
             tr("{read:,} of {captures:,} images in view have been read.")

@@ -46,7 +46,7 @@ class HitList(QTreeWidget):
         for hit in hits:
             item = _item(hit["text"], hit_caption(hit), hit["sightings"][0])
             if len(hit["sightings"]) > 1:
-                item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
+                item.addChildren([_item(each["text"], sighting_caption(each), each) for each in hit["sightings"]])
             self.addTopLevelItem(item)
         self.blockSignals(False)
         self._fetch_crops([hit["sightings"][0] for hit in hits])
@@ -63,10 +63,7 @@ class HitList(QTreeWidget):
             self.chosen.emit(hit, hit["sightings"][0 if parent is None else parent.indexOfChild(item)])
 
     def _expand(self, item: QTreeWidgetItem) -> None:
-        if not item.childCount():
-            sightings = self.hits[self.indexOfTopLevelItem(item)]["sightings"]
-            item.addChildren([_item(each["text"], sighting_caption(each), each) for each in sightings])
-            self._fetch_crops(sightings)
+        self._fetch_crops(self.hits[self.indexOfTopLevelItem(item)]["sightings"])
 
     def _fetch_crops(self, sightings: list[dict[str, Any]]) -> None:
         if sightings:

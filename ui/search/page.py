@@ -56,6 +56,7 @@ class SearchPage(QWidget):
         self.in_view = QCheckBox(tr("Only in the map's view"), visible=False)
         self.filters = Form(option for option in SEARCH.options if option.name in _FILTERS)
         self.filters.hide()
+        self.filters.layout().setContentsMargins(0, 0, 0, 0)
         self.filters.fields["min_confidence"].widget.setRange(0, 1)
         self.filters.fields["min_confidence"].widget.setSingleStep(0.05)
         self.photo = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, visible=False, minimumWidth=100)

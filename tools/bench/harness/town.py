@@ -5,6 +5,7 @@ sees about 17 words. The words follow Zipf's law over English and French; one re
 """
 
 import json
+import os
 import string
 import subprocess
 import sys
@@ -29,6 +30,7 @@ from streettext.core.text.lines import Line, Word
 from .meter import core_seconds, peak_megabytes
 
 FOLDER = Path(__file__).resolve().parents[3] / "build" / "bench"
+CITY = int(os.environ.get("STREETTEXT_BENCH_CAPTURES", 1_000_000))
 STAGES = ("import", "store", "signs")
 STREET, STEP, BOARD_STEP, SIGHT = 1000, 3.0, 3.6, 9.0
 MISREAD = 1 / 7

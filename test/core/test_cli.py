@@ -1,0 +1,93 @@
+import inspect
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import streettext
+from streettext.core.cli import main
+from streettext.core.operations.calling import operation
+from streettext.core.options.commands import COMMANDS
+
+
+@pytest.fixture
+def run(capsys):
+    def call(*arguments):
+        status = main([str(each) for each in arguments])
+        return status, *capsys.readouterr()
+
+    return call
+
+
+def test_index_then_search(run, tmp_path, draw_sign):
+    image = draw_sign(tmp_path / "in" / "a.jpg", "PHARMACY")
+    status, out, err = run(
+        "index", image.parent, "-o", tmp_path / "s.gpkg", "--workers", 1, "--language", "eng"
+    )
+    assert (status, out) == (0, "Images: 1 added, 1 read. Words found: 1.\n")
+    assert "Reading" in err
+    hit = json.loads(run("search", tmp_path / "s.gpkg", "farmacy", "--json")[1])
+    assert (hit["text"], hit["longitude"], hit["latitude"], hit["image"]) == ("PHARMACY", 4, 45, str(image))
+    assert run("search", tmp_path / "s.gpkg", "zebra")[:2] == (0, "")
+
+
+def test_detect_keeps_the_order_and_the_paths_given(run, tmp_path, draw_sign, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    draw_sign(tmp_path / "a.jpg", "OPEN DAILY")
+    status, out, _ = run("detect", "./a.jpg", "gone.jpg", "a.jpg", "--json", "--explain", "why")
+    first, gone, last = map(json.loads, out.splitlines())
+    assert (status, first["image"], gone["image"], last["image"]) == (1, "./a.jpg", "gone.jpg", "a.jpg")
+    assert [word["text"] for word in first["words"]] == ["OPEN", "DAILY"]
+    assert all(100 < x < 380 and 70 < y < 130 for word in first["words"] for x, y in word["quad"])
+    assert gone["words"] == []
+    assert "missing" in gone["error"]
+    assert list(Path("why", "1-a").glob("*-result.jpg"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["search", "none.gpkg", "x"], 3, "There is no survey"),
+        (["search", "none.gpkg", "x", "--since", "1/2/24"], 2, "a date such as"),
+        (["search", "none.gpkg", "x", "--limit", "-1"], 2, "a whole number"),
+        (["index", "none", "-o", "s.gpkg"], 2, "no file or folder"),
+        (["index", ".", "-o", "s.shp"], 2, "ends in .gpkg"),
+        (["detect", "a.jpg", "--engine", "ppocr"], 3, "PP-OCR"),
+        (["detect", "a.jpg", "--engine", "snooper", "--language", "xyz"], 3, "xyz"),
+    ],
+)
+def test_exit_statuses(run, tmp_path, monkeypatch, draw_sign, arguments, status, message):
+    monkeypatch.chdir(draw_sign(tmp_path / "a.jpg", "OPEN").parent)
+    result = run(*arguments)
+    assert result[:2] == (status, "")
+    assert message in result[2]
+
+
+def test_a_file_s_name_cannot_steer_the_terminal(run):
+    assert "\x1b" not in run("detect", "\x1b[2J.jpg")[1]
+
+
+@pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
+def test_each_command_matches_its_operation(command):
+    """Declared defaults are what Processing and the help show, so they must be the function's own."""
+    defaults = {}
+    for name, parameter in inspect.signature(operation(command.name)).parameters.items():
+        defaults |= (
+            getattr(parameter.default, "__dict__", None)
+            if hasattr(parameter.default, "__dataclass_fields__")
+            else {name: parameter.default}
+        )
+    for option in command.options:
+        assert defaults[option.name] == (inspect.Parameter.empty if option.required else option.default)
+    assert command.name.replace("-", "_") in streettext.__all__
+
+
+def test_a_search_loads_no_image_library(read_street):
+    script = "import sys; from streettext.core.cli import main; main(); print(*sys.modules)"
+    loaded = subprocess.check_output(
+        [sys.executable, "-c", script, "search", read_street, "sushi"], text=True
+    ).split()
+    assert "SUSHI" in loaded
+    assert not {"cv2", "PIL", "scipy", "onnxruntime", "pyogrio", "shapely"} & set(loaded)

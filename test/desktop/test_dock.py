@@ -1,0 +1,205 @@
+import json
+import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from qgis.core import (
+    QgsCoordinateReferenceSystem,
+    QgsExpression,
+    QgsExpressionContextUtils,
+    QgsFeedback,
+    QgsLocator,
+    QgsLocatorContext,
+    QgsProject,
+    QgsRectangle,
+    QgsVectorLayer,
+)
+from qgis.PyQt.QtCore import QMimeData, QPointF, Qt, QUrl
+from qgis.PyQt.QtGui import QDropEvent, QTextDocument
+
+from streettext.ui.geography import frame, point_of
+
+
+def drop(widget, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    widget.dropEvent(
+        QDropEvent(
+            QPointF(),
+            Qt.DropAction.CopyAction,
+            data,
+            Qt.MouseButton.LeftButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+    )
+
+
+@pytest.mark.parametrize("crs", ["EPSG:4326", "EPSG:2154", "EPSG:3035"])
+def test_a_hit_is_zoomed_to_and_pointed_at_in_any_crs(user, demo, crs):
+    user.open(demo)
+    QgsProject.instance().setCrs(QgsCoordinateReferenceSystem(crs))
+    user.canvas.zoomScale(1e6)
+    [hit] = user.search("SuSHY")
+    assert user.canvas.scale() < 1000
+    assert user.canvas.extent().contains(user.on_map(hit))
+    camera, sign = user.plugin.bench.marks.sight.asGeometry().asPolyline()
+    assert camera.compare(user.on_map(hit["sightings"][0]), 1e-6)
+    assert sign.compare(user.on_map(hit), 1e-6)
+
+
+def test_it_works_after_the_project_is_saved_and_opened_again(user, demo):
+    user.open(demo)
+    assert QgsProject.instance().write(str(demo.with_suffix(".qgz")))
+    QgsProject.instance().clear()
+    assert user.dock.welcome.isVisible()
+    assert QgsProject.instance().read(str(demo.with_suffix(".qgz")))
+    assert user.search("optician")[0]["text"] == "OPTICIAN"
+
+
+def test_surveys_added_by_any_route_are_recognised_styled_and_chosen_among(user, demo):
+    other = shutil.copy(demo, demo.with_name("other.gpkg"))
+    user.run_core("remove", survey=other, captures=[2, 3, 4, 5, 6])
+    user.plugin.open_search()
+    for source in (f"{demo}|layername=signs", f"{other}|layername=captures"):
+        layer = QgsProject.instance().addMapLayer(QgsVectorLayer(source, "mine", "ogr"))
+        assert layer.renderer().type() == "RuleRenderer"
+    box = user.dock.survey_box
+    assert [box.itemText(at) for at in range(box.count())] == ["demo", "other"]
+    assert len(user.search("sushi")[0]["sightings"]) == 1
+    box.activated.emit(0)
+    assert len(user.search("sushi")[0]["sightings"]) > 1
+
+
+def test_zoom_to_all_and_save_as_layer(user, demo):
+    user.open(demo)
+    hits = user.search("b")
+    assert len(hits) > 1
+    user.press(user.dock, "Zoom to all")
+    assert all(user.canvas.extent().contains(user.on_map(hit)) for hit in hits)
+    user.press(user.dock, "Save as layer")
+    [layer] = QgsProject.instance().mapLayersByName("b")
+    assert [feature["text"] for feature in layer.getFeatures()] == [hit["text"] for hit in hits]
+
+
+def test_hints_before_a_query_and_after_a_miss(user, demo):
+    user.open(demo)
+    page = user.dock.page
+    user.wait_until(lambda: "OPTICIAN" in page.hints.words, 20)
+    page.query.setText("obtisien")
+    user.wait_until(lambda: page.hints.words == ["OPTICIAN"], 20)
+    assert page.hints.coverage.text() == "6 of 6 images have been read."
+
+
+def test_the_extent_filter_follows_the_map(user, demo):
+    user.open(demo)
+    page = user.dock.page
+    user.search("sushi")
+    page.filter_button.setChecked(True)
+    page.in_view.setChecked(True)
+    user.canvas.setExtent(QgsRectangle(0, 0, 100, 100))
+    user.wait_until(lambda: page.hints.coverage.text() == "0 of 0 images in view have been read.", 20)
+    page.filter_button.setChecked(False)
+    user.wait_until(lambda: page.hits.hits, 20)
+
+
+def test_the_locator_bar_finds_and_zooms(user, demo):
+    user.open(demo)
+    locator, results, feedback = QgsLocator(), [], QgsFeedback()
+    locator.registerFilter(user.plugin.locator.clone())
+    locator.foundResult.connect(results.append)
+    locator.fetchResults("txt sushy", QgsLocatorContext(), feedback)
+    user.wait_until(lambda: results and not locator.isRunning(), 20)
+    assert results[0].displayString == "SUSHI"
+    user.canvas.zoomScale(1e6)
+    user.plugin.locator.triggerResult(results[0])
+    assert user.canvas.scale() < 1000
+
+
+def test_a_dropped_photo_is_located_and_shown_beside_the_place(user, demo, tmp_path):
+    user.open(demo)
+    [hit] = user.search("optician")
+    user.wait_until(
+        lambda: (
+            user.plugin.viewer.frame
+            and user.plugin.viewer.screen.chosen_word == hit["sightings"][0]["word_id"]
+        )
+    )
+    user.wait_until(lambda: "OPTICIAN" in [text for _, text, _ in user.plugin.viewer.screen.outlines], 20)
+    user.plugin.viewer.screen.image.save(str(tmp_path / "holiday.png"))
+    drop(user.dock, tmp_path / "holiday.png")
+    user.wait_until(user.dock.page.photo.isVisible)
+    assert "optician" in user.dock.page.hits.hits[0]["text"]
+
+
+def test_a_dropped_folder_is_read_and_can_be_stopped_and_resumed(user, set_up, images, tmp_path):
+    (images / "<img src=x>.jpg").write_text("no image")
+    drop(user.dock, images)
+    dialog = user.plugin.add_images
+    dialog.survey.setFilePath(str(tmp_path / "two.gpkg"))
+    user.press(dialog, "Add and read")
+    user.wait_until(lambda: user.dock.progress.label.text().startswith("Reading"))
+    user.dock.progress.stop.click()
+    user.wait_for_jobs()
+    assert "Stopped" in user.news
+    assert "pending" in user.column("captures", "status")
+    user.press(user.dock.notice, "Go on")
+    user.wait_for_jobs()
+    assert "2 added, 1 failed" in user.news
+    user.wait_until(lambda: all("SUSHI" in str(words) for words in user.column("captures", "words")), 10)
+
+
+def test_panoramax_takes_three_clicks(user, images, demo, tmp_path):
+    place = user.run_core("search", survey=demo, query="sushi")[0]
+    picture = (images / "street_02.jpg").read_bytes()
+
+    class Panoramax(BaseHTTPRequestHandler):
+        def do_GET(self):
+            item = {
+                "id": "one",
+                "geometry": {"type": "Point", "coordinates": [place["longitude"], place["latitude"]]},
+                "properties": {
+                    "license": "CC-BY-SA-4.0",
+                    "pers:interior_orientation": {"field_of_view": 360},
+                },
+                "assets": {"hd": {"href": f"{address}/one.jpg"}},
+            }
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(
+                picture if self.path == "/one.jpg" else json.dumps({"features": [item]}).encode()
+            )
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Panoramax) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        address, dialog = f"http://127.0.0.1:{server.server_port}", user.plugin.add_images
+        dialog.service.fields["service_url"].set(f"{address}/api")
+        QgsProject.instance().setCrs(QgsCoordinateReferenceSystem("EPSG:3857"))
+        QgsProject.instance().setPresetHomePath(str(tmp_path))
+        frame(user.canvas, [point_of(place)], 200)
+
+        user.plugin.action.trigger()
+        user.press(user.dock, "Get images from Panoramax")
+        assert not dialog.add_button.isEnabled()
+        user.wait_until(lambda: "to download" in dialog.summary.text(), 60)
+        user.press(dialog, "Add and read")
+        user.wait_for_jobs()
+        user.search("sushi")
+        user.wait_until(lambda: "CC-BY-SA-4.0" in user.plugin.viewer.caption.text(), 60)
+        server.shutdown()
+
+
+@pytest.mark.parametrize("text", ["<img src=x> &amp;", "[% 1 + 1 %]", "'; DROP"])
+def test_what_a_sign_says_stays_text_in_its_map_tip(user, demo, text):
+    sign = user.run_core("search", survey=demo, query="sushi")[0]["sign_id"]
+    user.run_core("review", survey=demo, sign=sign, text=text)
+    user.open(demo)
+    layer = user.layer("signs")
+    context = QgsExpressionContextUtils.createFeatureBasedContext(layer.getFeature(sign), layer.fields())
+    html, tip = QgsExpression.replaceExpressionText(layer.mapTipTemplate(), context), QTextDocument()
+    tip.setHtml(html)
+    assert text in tip.toPlainText()
+    assert html.count("<img") == html.count("data:image/jpeg;base64,/9j/") == 1

@@ -1,0 +1,140 @@
+import json
+import os
+import shutil
+import subprocess
+
+import processing
+import pytest
+from qgis.core import (
+    QgsApplication,
+    QgsProcessingException,
+    QgsProcessingModelAlgorithm,
+    QgsProcessingModelChildAlgorithm,
+    QgsProcessingModelChildParameterSource,
+    QgsProcessingModelOutput,
+    QgsProject,
+    QgsSettings,
+    QgsVectorLayer,
+)
+
+
+def column(layer, field):
+    return [
+        feature[field]
+        for feature in (QgsVectorLayer(layer) if isinstance(layer, str) else layer).getFeatures()
+    ]
+
+
+def test_every_algorithm_has_help_and_a_dialog(user):
+    algorithms = QgsApplication.processingRegistry().providerById("streettext").algorithms()
+    assert len(algorithms) == 13
+    for algorithm in algorithms:
+        assert len(algorithm.shortHelpString()) > 30
+        dialog = processing.createAlgorithmDialog(algorithm.id())
+        assert dialog.mainWidget() is not None
+        dialog.close()
+
+
+def test_import_detect_and_search_chain_in_a_model(user, images, tmp_path):
+    model, source = QgsProcessingModelAlgorithm("chain", "tests"), QgsProcessingModelChildParameterSource
+    fixed = source.fromStaticValue
+    steps = {
+        "index": {
+            "SOURCE": fixed(str(images)),
+            "SURVEY": fixed(str(tmp_path / "s.gpkg")),
+            "DETECT": fixed(False),
+        },
+        "detect": {"INPUT": source.fromChildOutput("index", "CAPTURES")},
+        "search": {"SURVEY": source.fromChildOutput("detect", "CAPTURES"), "QUERY": fixed("sushy")},
+    }
+    for name, parameters in steps.items():
+        child = QgsProcessingModelChildAlgorithm(f"streettext:{name}")
+        child.setChildId(name)
+        for key, value in parameters.items():
+            child.addParameterSources(key, [value])
+        output = QgsProcessingModelOutput(name)
+        output.setChildId(name)
+        output.setChildOutputName("OUTPUT")
+        child.setModelOutputs({name: output} if name == "search" else {})
+        model.addChildAlgorithm(child)
+    model.updateDestinationParameters()
+    destination = model.destinationParameterDefinitions()[0].name()
+    processing.run(model, {destination: str(tmp_path / "hits.gpkg")})
+    assert column(str(tmp_path / "hits.gpkg"), "text") == ["SUSHI"]
+
+
+def test_detect_text_on_qgis_s_own_geotagged_photos(user, images, tmp_path):
+    photos = processing.run(
+        "native:importphotos", {"FOLDER": str(images), "OUTPUT": str(tmp_path / "photos.gpkg")}
+    )["OUTPUT"]
+    (images / "street_02.jpg").unlink()
+    result = processing.run("streettext:detect", {"INPUT": photos, "OUTPUT": "memory:"})["OUTPUT"]
+    by_name = {feature["filename"]: feature for feature in result.getFeatures()}
+    assert "SUSHI" in by_name["street_01"]["words"]
+    assert by_name["street_01"].hasGeometry()
+    assert "missing" in by_name["street_02"]["error"]
+    assert "words" not in QgsVectorLayer(photos).fields().names()
+
+
+def test_qgis_process_imports_reads_and_searches(user, images, tmp_path):
+    QgsSettings().sync()
+
+    def run(algorithm, *values):
+        program = shutil.which("qgis_process.bin") or "qgis_process"
+        command = [program, "run", f"streettext:{algorithm}", "--", *values]
+        result = subprocess.run(
+            command, env={**os.environ, "QT_QPA_PLATFORM": "offscreen"}, capture_output=True, text=True
+        )
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout
+
+    assert "2 added, 2 read" in run(
+        "index", f"SOURCE={images}", f"SURVEY={tmp_path}/s.gpkg", "ENGINE=builtin", "SINCE=2026-06-01"
+    )
+    assert "BAKERY" in run(
+        "search",
+        f"SURVEY={tmp_path}/s.gpkg",
+        "QUERY=bakeri",
+        f"OUTPUT={tmp_path}/hits.geojson",
+        "AREA=2,3,46,47 [EPSG:4326]",
+    )
+    assert (
+        json.loads((tmp_path / "hits.geojson").read_text())["features"][0]["properties"]["text"] == "BAKERY"
+    )
+
+
+def test_a_register_in_a_national_crs_is_matched_and_the_signs_exported(user, demo, tmp_path):
+    user.open(demo)
+    signs = user.layer("signs")
+    shops = processing.run(
+        "native:extractbyexpression", {"INPUT": signs, "EXPRESSION": "text = 'SUSHI'", "OUTPUT": "memory:"}
+    )["OUTPUT"]
+    register = processing.run(
+        "native:reprojectlayer", {"INPUT": shops, "TARGET_CRS": "EPSG:2154", "OUTPUT": "memory:"}
+    )["OUTPUT"]
+    processing.runAndLoadResults(
+        "streettext:matchregister",
+        {
+            "SURVEY": signs,
+            "REGISTER": register,
+            "REGISTER_FIELD": "text",
+            "OUTPUT": str(tmp_path / "checked.geojson"),
+        },
+    )
+    [checked] = QgsProject.instance().mapLayersByName("checked")
+    assert column(checked, "status").count("confirmed") == 1
+
+    processing.run("streettext:export", {"SURVEY": signs, "OUTPUT": str(tmp_path / "signs.html")})
+    assert "SUSHI" in (tmp_path / "signs.html").read_text()
+    compared = processing.run(
+        "streettext:compare", {"SURVEY": signs, "LATER": str(demo), "OUTPUT": str(tmp_path / "c.csv")}
+    )
+    assert set(column(compared["OUTPUT"], "change")) == {"unchanged"}
+
+
+def test_a_layer_that_is_no_survey_is_named_as_such(user, set_up):
+    with pytest.raises(QgsProcessingException, match="not a layer of a Street Text survey"):
+        processing.run(
+            "streettext:search",
+            {"SURVEY": QgsVectorLayer("Point", "x", "memory"), "QUERY": "a", "OUTPUT": "memory:"},
+        )

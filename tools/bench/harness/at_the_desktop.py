@@ -1,0 +1,152 @@
+"""The half of the `desktop` benchmark that runs inside QGIS, on its Python."""
+
+import json
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import qgis.utils
+from qgis.core import Qgis, QgsProject, QgsRectangle, QgsSettings
+from qgis.PyQt.QtCore import QEventLoop, Qt, QTimer
+
+STREET, MODELS, CITY, SCRATCH = (
+    Path(os.environ[f"BENCH_{name}"]) for name in ("STREET", "MODELS", "CITY", "SCRATCH")
+)
+canvas = qgis.utils.iface.mapCanvas()
+steps: list[tuple[str, float, float]] = []
+
+
+def wait_until(condition: Callable[[], object], pause: int = 2) -> None:
+    while True:
+        loop = QEventLoop()
+        QTimer.singleShot(pause, loop.quit)
+        loop.exec()
+        if condition():
+            return
+
+
+@contextmanager
+def step(name: str) -> Iterator[None]:
+    """A stall is a gap between the beats of a timer on the main thread."""
+    wait_until(lambda: not canvas.isDrawing(), 500)
+    beats = [time.perf_counter()]
+    timer = QTimer(
+        interval=2, timerType=Qt.TimerType.PreciseTimer, timeout=lambda: beats.append(time.perf_counter())
+    )
+    timer.start()
+    yield
+    timer.stop()
+    beats.append(time.perf_counter())
+    steps.append((name, beats[-1] - beats[0], 1000 * max(map(float.__sub__, beats[1:], beats))))
+
+
+def draw() -> None:
+    drawn: list[None] = []
+    canvas.mapCanvasRefreshed.connect(note := lambda: drawn.append(None))
+    canvas.refresh()
+    wait_until(lambda: drawn)
+    canvas.mapCanvasRefreshed.disconnect(note)
+
+
+def start_milliseconds() -> float:
+    qgis.utils.unloadPlugin("streettext")
+    start = time.perf_counter()
+    qgis.utils.loadPlugin("streettext")
+    qgis.utils.startPlugin("streettext")
+    return 1000 * (time.perf_counter() - start)
+
+
+def search(plugin: Any, text: str) -> None:
+    page = plugin.search_dock.page
+    page.query.clear()
+    wait_until(lambda: not page.hits.hits)
+    for typed in range(1, len(text) + 1):
+        page.query.setText(text[:typed])
+        wait_until(lambda: True, 100)
+    wait_until(lambda: page.hits.hits)
+
+
+def frames_a_second(plugin: Any) -> float:
+    captures = plugin.bench.surveys.layers(plugin.bench.surveys.current, "captures")[0]
+    widest = max(captures.getFeatures(), key=lambda capture: capture["width"])
+    viewer, shown = plugin.viewer, []
+    viewer.setFloating(True)
+    viewer.screen.setFixedSize(1280, 720)
+    viewer.look({"capture": widest.id()})
+    wait_until(lambda: viewer.frame["aim"]["capture"] == widest.id() and viewer.screen.image.width() == 1280)
+    with step("Drag in the viewer"):
+        start = time.perf_counter()
+        while time.perf_counter() - start < 5:
+            viewer.screen.turned.emit(0.005, 0.0)
+            wait_until(lambda: True, 8)  # A mouse reports 125 times a second.
+            shown.append(viewer.screen.image.cacheKey())
+    viewer.hide()
+    return len(set(shown)) / 5
+
+
+def right_click_seconds(plugin: Any, survey: Path) -> float:
+    words, captures = (plugin.bench.surveys.layers(survey, part)[0] for part in ("words", "captures"))
+    capture = next(captures.getFeatures("name = 'lyon_2.jpg'")).id()
+    wait_until(lambda: not plugin.bench.jobs.is_busy, 2000)
+    newest, start = max(words.allFeatureIds()), time.perf_counter()
+    plugin.capture_menu.detect(survey, [capture])
+    wait_until(lambda: max(words.allFeatureIds(), default=0) > newest, 20)
+    return time.perf_counter() - start
+
+
+def use_the_street_set(plugin: Any) -> dict[str, float]:
+    bench, survey = plugin.bench, SCRATCH / "street.gpkg"
+    with step("Import the street set"):
+        bench.jobs.add("index", {"source": STREET, "survey": survey}, {})
+        wait_until(lambda: bench.surveys.current)
+    with step("Read it"):
+        wait_until(lambda: not bench.jobs.is_busy)
+    with step("Type a query"):
+        search(plugin, "restaurant")
+    with step("Choose a hit, and open the viewer"):
+        plugin.search_dock.page.hits.choose_first()
+        wait_until(lambda: plugin.viewer.frame)
+    return {
+        "frames": frames_a_second(plugin),
+        "right_click": min(right_click_seconds(plugin, survey) for _ in range(3)),
+    }
+
+
+def use_the_city(plugin: Any) -> None:
+    QgsProject.instance().clear()
+    with step("Open the city"):
+        plugin.bench.surveys.load(CITY)
+        wait_until(lambda: True)
+    captures = plugin.bench.surveys.layers(CITY, "captures")[0]
+    for name, box in (
+        ("city", (2.0, 45.0, 2.2, 45.11)),
+        ("district", (2.0, 45.0, 2.03, 45.015)),
+        ("street", (2.01, 45.0, 2.012, 45.001)),
+    ):
+        canvas.setExtent(QgsRectangle(*box))
+        with step(f"Draw it at {name} scale (1:{canvas.scale():,.0f})"):
+            draw()
+    with step("Select a street's captures"):
+        captures.selectByRect(canvas.extent())
+        wait_until(captures.selectedFeatureCount)
+    with step("Type a query in the city"):
+        search(plugin, "restaurant")
+
+
+def main() -> None:
+    start = sorted(start_milliseconds() for _ in range(3))[1]
+    QgsSettings().setValue("streettext/reading", json.dumps({"models": str(MODELS)}))
+    plugin = qgis.utils.plugins["streettext"]
+    plugin.bench.jobs.set_up()
+    wait_until(lambda: not plugin.bench.jobs.is_busy, 100)
+    figures = use_the_street_set(plugin)
+    use_the_city(plugin)
+    (SCRATCH / "measured.json").write_text(
+        json.dumps({**figures, "start_ms": start, "steps": steps, "version": Qgis.version()})
+    )
+
+
+main()

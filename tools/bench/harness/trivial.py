@@ -1,0 +1,22 @@
+"""An engine that does no work. Importing this module, as a Dask worker's preload does, makes it known."""
+
+import sys
+
+from streettext.core.text.lines import Line, Word, quad_of
+
+_LINES = [
+    Line(quad_of(3 * at, 14, 3 * at + 2, 15), (Word(f"WORD{at}", 0.9, quad_of(3 * at, 14, 3 * at + 2, 15)),))
+    for at in range(17)
+]
+
+
+class TrivialEngine:
+    def read(self, *_: object) -> list[Line]:
+        return _LINES
+
+
+def load(_settings: object) -> TrivialEngine:
+    return TrivialEngine()
+
+
+sys.modules["streettext.core.text.trivial.engine"] = sys.modules[__name__]
