@@ -13,7 +13,7 @@ from streettext.core.text.lines import Quad
 from streettext.core.text.scene import Scene
 from streettext.core.text.snooper.fhog import MARGIN, normalise_line
 from streettext.core.text.snooper.hypotheses import Layer, segment
-from streettext.core.text.snooper.pyramid import pyramid
+from streettext.core.text.snooper.pyramid import finest_scale, halvings
 from tools.scout.chance import Chance
 from tools.scout.photos import UNSEEN_STREETS, VALIDATION_EVERY, Photos
 from tools.scout.pictures import SIZE, draw_picture
@@ -67,7 +67,9 @@ def drawn_examples(data: Path, count: int, seed: int) -> Iterator[Example]:
     """Signs in many fonts, hung in front of real streets."""
     chance, photos = Chance(seed), Photos.load(data)
     for _ in range(count):
-        pixels, text, masked = np.empty((MOSAIC * SIZE,) * 2, np.uint8), [], []
+        pixels = np.empty((MOSAIC * SIZE,) * 2, np.uint8)
+        text: list[Quad] = []
+        masked: list[Quad] = []
         for left, top in SIZE * np.array(list(np.ndindex(MOSAIC, MOSAIC))):
             picture = draw_picture(chance, photos)
             pixels[top : top + SIZE, left : left + SIZE] = picture.pixels
@@ -80,7 +82,9 @@ def drawn_examples(data: Path, count: int, seed: int) -> Iterator[Example]:
 
 
 def _example(scene: Scene, text: list[Quad], masked: list[Quad]) -> Example:
-    return Example(list(segment(pyramid(scene))), [(quad, _is_bright(scene, quad)) for quad in text], masked)
+    # The pyramid's other run of levels would show the same letters again.
+    layers = list(segment(halvings(scene, finest_scale(scene.camera))))
+    return Example(layers, [(quad, _is_bright(scene, quad)) for quad in text], masked)
 
 
 def _is_bright(scene: Scene, quad: Quad) -> bool:

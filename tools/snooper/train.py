@@ -1,21 +1,27 @@
-"""Trains the `snooper` engine's six SVMs again: `python -m tools.snooper.train`. It takes about three minutes."""
+"""Trains the `snooper` engine's SVMs again, in a few minutes: `python -m tools.snooper.train`."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from streettext.core.camera import Floats
-from streettext.core.resources import MODELS
 from streettext.core.text.snooper.characters import CharacterClassifier, opinions
 from streettext.core.text.snooper.descriptors import DESCRIPTORS
+from streettext.core.text.snooper.detector import Detector
 from streettext.core.text.snooper.fhog import FUZZY_CELLS
 from streettext.core.text.snooper.hypotheses import Hypothesis, propose
+from streettext.core.text.snooper.links import neighbouring_pairs
 from streettext.core.text.snooper.validation import LineValidator, evidence, textures
+from streettext.core.text.svm import Svm
 from tools.data import data_folder
 from tools.svm import train_reduced_svm
 
-from .examples import CLUTTER, LETTER, Example, drawn_examples, photographed_examples
+from .examples import CLUTTER, LETTER, UNSURE, Example, drawn_examples, photographed_examples
 
 SEED = 0
 MOSAICS = 200
+# Pairs are so many that a share of the images is enough.
+LINKER_EVERY = 2
 LETTERS, CLUTTER_REGIONS = 25_000, 50_000
 # Of a group's length: with more letters than this it is text, and with less than that it is not.
 MOSTLY, HARDLY = 0.75, 0.4
@@ -24,9 +30,9 @@ MOSTLY, HARDLY = 0.75, 0.4
 def main() -> None:
     examples = training_examples()
     classifier = train_characters(examples)
-    validator = train_validator(*mine_lines(examples, classifier))
-    classifier.save(MODELS / "snooper")
-    validator.save(MODELS / "snooper")
+    linker = train_linker(examples, classifier)
+    validator = train_validator(*mine_lines(examples, classifier, linker))
+    Detector(classifier, linker, validator).save()
 
 
 def training_examples() -> list[Example]:
@@ -57,12 +63,28 @@ def train_characters(examples: list[Example]) -> CharacterClassifier:
     )
 
 
-def mine_lines(examples: list[Example], classifier: CharacterClassifier) -> tuple[list[Hypothesis], Floats]:
+def train_linker(examples: list[Example], classifier: CharacterClassifier) -> Svm:
+    traits, verdicts = [], []
+    for example in examples[::LINKER_EVERY]:
+        for layer in example.layers:
+            regions = layer.regions
+            pairs = neighbouring_pairs(regions, classifier.score(regions.shapes, regions.traits))
+            judged = example.judge(layer.to_scene(regions.boxes), layer.bright)
+            weaker = np.minimum(judged[pairs.first], judged[pairs.second])
+            traits.append(pairs.traits[weaker != UNSURE])
+            verdicts.append(weaker[weaker != UNSURE])
+    is_link = np.concatenate(verdicts) == LETTER
+    print(f"{is_link.sum()} links and {(~is_link).sum()} other pairs")
+    return train_reduced_svm(np.vstack(traits), is_link, 96, sharpness=0.5)
+
+
+def mine_lines(
+    examples: list[Example], classifier: CharacterClassifier, linker: Svm
+) -> tuple[list[Hypothesis], Floats]:
     """What the bottom-up half proposes, and which of it is text. Its own false alarms are the negatives."""
     hypotheses, is_text = [], []
     for example in examples:
-        for hypothesis in propose(example.layers, classifier):
-            verdicts = example.judge(hypothesis.letters, hypothesis.bright)
+        for hypothesis, verdicts in _judged(example, propose(example.layers, classifier, linker)):
             widths = hypothesis.letters[:, 2] - hypothesis.letters[:, 0]
             text = np.average(verdicts == LETTER, weights=widths) > MOSTLY
             if text or np.average(verdicts != CLUTTER, weights=widths) < HARDLY:
@@ -70,6 +92,15 @@ def mine_lines(examples: list[Example], classifier: CharacterClassifier) -> tupl
                 is_text.append(text)
     print(f"{sum(is_text)} lines and {len(is_text) - sum(is_text)} false alarms")
     return hypotheses, np.array(is_text)
+
+
+def _judged(example: Example, hypotheses: list[Hypothesis]) -> Iterator[tuple[Hypothesis, Floats]]:
+    """Each with the verdicts on its letters. Judging takes as long for one box as for all."""
+    for bright in (False, True):
+        if alike := [each for each in hypotheses if each.bright == bright]:
+            verdicts = example.judge(np.vstack([each.letters for each in alike]), bright)
+            ends = np.cumsum([len(each.letters) for each in alike])
+            yield from zip(alike, np.split(verdicts, ends[:-1]), strict=True)
 
 
 def train_validator(

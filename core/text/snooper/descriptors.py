@@ -1,4 +1,4 @@
-"""Three descriptions of a region's shape. Each projects the mask on a fixed basis, so a level takes one product."""
+"""Three descriptions of a region's shape. Each has a fixed basis, so a whole level takes one product."""
 
 from collections.abc import Callable
 from functools import cache
@@ -41,7 +41,7 @@ DESCRIPTORS: dict[str, Callable[[Floats], Floats]] = {
 
 
 def _magnitudes(shapes: Floats, basis: Floats) -> Floats:
-    # A real product with the interleaved parts is half the work of a complex one. The root evens out the spread.
+    # A real product with the interleaved parts is half the work of a complex one.
     return np.sqrt(np.abs((shapes @ basis.view(np.float32)).view(np.complex64)))
 
 

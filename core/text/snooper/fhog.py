@@ -1,4 +1,4 @@
-"""Fuzzy HOG: histograms of edge directions in the top, middle and bottom of a line, with no hard borders between."""
+"""Fuzzy HOG: histograms of edge directions in a line's top, middle and bottom, with soft borders."""
 
 from math import comb
 

@@ -7,6 +7,7 @@ from ...camera import Floats
 from ...pixels.picture import Pixels
 from ..lines import Quad
 from ..scene import Sheet
+from ..svm import Svm
 from .characters import CharacterClassifier
 from .fhog import normalise_line, row_histograms
 from .grouping import group_letters
@@ -48,11 +49,11 @@ def segment(levels: Iterable[Sheet]) -> Iterator[Layer]:
             yield Layer(sheet, bright, find_regions(toggle(dark_marks(sheet, bright))))
 
 
-def propose(layers: Iterable[Layer], classifier: CharacterClassifier) -> list[Hypothesis]:
+def propose(layers: Iterable[Layer], classifier: CharacterClassifier, linker: Svm) -> list[Hypothesis]:
     found = []
     for layer in layers:
         regions, pixels = layer.regions, dark_marks(layer.sheet, layer.bright)
-        for group in group_letters(regions, classifier.score(regions.shapes, regions.traits)):
+        for group in group_letters(regions, classifier.score(regions.shapes, regions.traits), linker):
             quad, letters = layer.sheet.to_scene(group.quad), layer.to_scene(group.letters)
             histograms = row_histograms(normalise_line(pixels, group.quad))
             found.append(Hypothesis(quad, letters, layer.bright, group.traits, histograms))

@@ -1,6 +1,6 @@
 """Makes one line of the hypotheses that several levels give for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ SAME_BAND = 0.6
 MOST_COVERED = 0.4
 # The gap that parts two pieces of a line, in heights.
 MOST_GAP = 0.0
+LEAST_EXTENSION = -9
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,7 @@ class Candidate:
     letters: Floats
     bright: bool
     margin: float
+    votes: int = 1
 
 
 def merge_levels(hypotheses: list[Hypothesis], margins: Floats) -> list[Candidate]:
@@ -71,8 +73,9 @@ def _extended(line: Candidate, other: Candidate) -> Candidate:
     left, _, right, _ = other.letters.T[..., None]
     shared = (np.minimum(right, line.letters[:, 2]) - np.maximum(left, line.letters[:, 0])).clip(0)
     lacking = shared.sum(axis=1) < (right - left)[:, 0] / 2
-    if not lacking.any():
+    line = replace(line, votes=line.votes + other.votes)
+    if not lacking.any() or other.margin < min(line.margin, LEAST_EXTENSION):
         return line
     letters = np.vstack([line.letters, other.letters[lacking]])
     letters = letters[np.argsort(letters[:, 0])]
-    return Candidate(fit_quad(letters)[0], letters, line.bright, max(line.margin, other.margin))
+    return Candidate(fit_quad(letters)[0], letters, line.bright, max(line.margin, other.margin), line.votes)

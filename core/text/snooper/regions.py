@@ -13,8 +13,8 @@ from .toggle import Segmentation
 
 Indices = NDArray[Any]
 
-# In a level's pixels. The range spans three levels, so each letter has three chances to come out whole.
-LOWEST, HIGHEST = 6, 56
+# In a level's pixels. The range spans six levels, so each letter has several chances to come out whole.
+LOWEST, HIGHEST = 6, 50
 # Width over height. Blur joins small letters, so a region may be a whole word.
 WIDEST = 8.0
 LEAST_FILL = 0.12

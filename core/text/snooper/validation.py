@@ -1,4 +1,4 @@
-"""Judges each group of letters as a whole: an SVM on its F-HOG, and one that weighs that against its letters."""
+"""Judges each group as a whole: an SVM on its F-HOG, and one that weighs this against its letters."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
