@@ -1,5 +1,6 @@
 """Puts the scout and Tesseract together."""
 
+from ...folding import fold
 from ...options.reading import ReadingSettings
 from ..explain import Explainer
 from ..lines import Line
@@ -7,18 +8,31 @@ from ..scene import Scene
 from ..scout.finder import Scout
 from ..tesseract import TesseractReader
 
+# What the scout doubts, Tesseract can't read.
+LEAST_SCORE, THOROUGH_LEAST_SCORE = 0.72, 0.65
+# A wheel reads as "0" and a railing as "il", so a line of one or two characters has to be this sure.
+SURE_FIGURES, SURE_LETTERS = 0.7, 0.9
+
 
 class BuiltinEngine:
     def __init__(self, settings: ReadingSettings) -> None:
         self._reader = TesseractReader(settings.language)
         self._scout = Scout(settings.thorough)
+        self._least_score = THOROUGH_LEAST_SCORE if settings.thorough else LEAST_SCORE
 
     def read(self, scene: Scene, explainer: Explainer | None = None) -> list[Line]:
-        quads = [find.quad for find in self._scout.find(scene, explainer)]
-        lines = self._reader.read(scene, quads)
+        quads = [quad for quad, score in self._scout.find(scene, explainer) if score >= self._least_score]
+        lines = [line for line in self._reader.read(scene, quads) if not _is_stray(line)]
         if explainer:
             explainer.show("read", scene.grey, [word.quad for line in lines for word in line.words], quads)
         return lines
+
+
+def _is_stray(line: Line) -> bool:
+    text = fold(line.text)
+    if len(text) > 2 or not text.isascii():
+        return False
+    return line.confidence < (SURE_LETTERS if text.isalpha() else SURE_FIGURES)
 
 
 def load(settings: ReadingSettings) -> BuiltinEngine:

@@ -1,4 +1,4 @@
-"""One call of Tesseract on many small pages."""
+"""Runs Tesseract on many small pages at once."""
 
 import os
 import tempfile
@@ -14,13 +14,15 @@ from ..lines import Word, quad_of
 from .installation import find_tesseract
 
 _WORD_LEVEL = "5"
+# In one file. Adding a page to a TIFF takes longer the more it holds.
+MOST_PAGES = 400
 
 
 class Layout(IntEnum):
     """Tesseract's page segmentation modes."""
 
-    FIND_THE_LINE = 7  # trims the page well, but refuses one line in eight
-    WHOLE_PAGE_IS_THE_LINE = 13
+    LINE = 7  # finds the line on the page, or else reads nothing
+    RAW_LINE = 13  # reads the page as it is
 
 
 class Tesseract:
@@ -32,8 +34,10 @@ class Tesseract:
 
     def read(self, pages: list[Pixels], layout: Layout) -> list[list[Word]]:
         """The words on each page, which holds one line, dark on light."""
-        if not pages:
-            return []
+        batches = (pages[start : start + MOST_PAGES] for start in range(0, len(pages), MOST_PAGES))
+        return [words for batch in batches for words in self._read_at_once(batch, layout)]
+
+    def _read_at_once(self, pages: list[Pixels], layout: Layout) -> list[list[Word]]:
         first, *others = map(Image.fromarray, pages)
         options = f"--psm {layout.value} -c tessedit_do_invert=0"
         # Starting Tesseract costs as much as a dozen lines, so they go as the pages of one file.

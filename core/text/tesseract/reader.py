@@ -1,51 +1,70 @@
-"""Reads lines with Tesseract, and gives the doubtful ones a second try."""
+"""Reads lines with Tesseract, which was made for print: so each line is first redrawn as print."""
 
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
+from ...camera import Floats
 from ...pixels.picture import Pixels
 from ..lines import Line, Quad, Word
 from ..scene import Scene
+from ..scout.tracing import FAINTEST, Tracer, Tracing
 from .pages import Layout, Tesseract
+from .words import tidied
 
-TEXT_HEIGHT = 32
-MARGIN = (0.2, 0.12)
 LEAST_CONFIDENCE = 0.5
-SURE = 0.85
+# By a tracing's crispness: below the first a line isn't worth reading, and below the second it is read twice.
+SMEARED, CRISP = 0.5, 0.75
+PAGE_MARGIN = 4
 
 
 class TesseractReader:
     def __init__(self, language: str) -> None:
         self._tesseract = Tesseract(language)
+        self._tracer = Tracer()
 
     def read(self, scene: Scene, quads: list[Quad], least_confidence: float = LEAST_CONFIDENCE) -> list[Line]:
         """The legible ones among these lines, each with the very quad that it was asked for by."""
-        cuts = [scene.cut(quad, TEXT_HEIGHT, MARGIN) for quad in quads]
-        pages = [_dark_on_light(cut.pixels) for cut in cuts]
-        readings = self._tesseract.read(pages, Layout.WHOLE_PAGE_IS_THE_LINE)
-        doubtful = [
-            index for index, words in enumerate(readings) if any(it.confidence < SURE for it in words)
-        ]
-        again = self._tesseract.read([pages[index] for index in doubtful], Layout.FIND_THE_LINE)
-        for index, words in zip(doubtful, again, strict=True):
-            readings[index] = max(readings[index], words, key=_merit)
+        tracings = [self._tracer.trace(scene, quad) for quad in quads]
         lines = []
-        for quad, cut, words in zip(quads, cuts, readings, strict=True):
-            kept = [
-                replace(it, quad=cut.to_scene(it.quad)) for it in words if it.confidence >= least_confidence
-            ]
+        for quad, tracing, words in zip(quads, tracings, self._best_readings(tracings), strict=True):
+            kept = tuple(
+                replace(word, quad=tracing.cut.to_scene(word.quad - PAGE_MARGIN))
+                for word in tidied(words)
+                if word.confidence >= least_confidence
+            )
             if kept:
-                lines.append(Line(quad, tuple(kept)))
+                lines.append(Line(quad, kept))
         return lines
+
+    def _best_readings(self, tracings: list[Tracing]) -> list[list[Word]]:
+        versions = [_pages(tracing) for tracing in tracings]
+        readings = iter(self._tesseract.read([page for pages in versions for page in pages], Layout.LINE))
+        best = [max(islice(readings, len(pages)), key=_merit, default=[]) for pages in versions]
+        # A lone figure is often not taken for a line. Only a clear one is worth another start.
+        refused = [index for index, pages in enumerate(versions) if len(pages) == 1 and not best[index]]
+        again = self._tesseract.read([versions[index][0] for index in refused], Layout.RAW_LINE)
+        for index, words in zip(refused, again, strict=True):
+            best[index] = words
+        return best
+
+
+def _pages(tracing: Tracing) -> list[Pixels]:
+    crispness = tracing.crispness
+    if crispness < SMEARED:
+        return []
+    return [_printed(tracing.ink)] + ([] if crispness >= CRISP else [_printed(tracing.seen_ink())])
+
+
+def _printed(ink: Floats) -> Pixels:
+    """Black on white, with the strongest ink quite black."""
+    strength = ink / max(np.percentile(ink, 99.5), FAINTEST)
+    return np.pad(
+        np.interp(strength, (FAINTEST, 1), (255, 0)).astype(np.uint8), PAGE_MARGIN, constant_values=255
+    )
 
 
 def _merit(words: list[Word]) -> float:
+    """More letters, read more surely."""
     return sum(word.confidence**2 * sum(map(str.isalnum, word.text)) for word in words)
-
-
-def _dark_on_light(pixels: Pixels) -> Pixels:
-    darkest, lightest = np.percentile(pixels, [1, 99])
-    stretched = ((pixels - darkest) * (255 / max(lightest - darkest, 1))).clip(0, 255).astype(np.uint8)
-    background = np.median([stretched[:3], stretched[-3:]])
-    return stretched if background > stretched[8:-8].mean() else 255 - stretched
