@@ -14,18 +14,20 @@ from .detector import Detector
 from .models import find_model
 from .reader import Reader
 from .scripts import script_of
-from .transcript import Transcript
+from .transcript import Transcript, deserves_another_try
 
-LEAST_SCORE, LEAST_SCORE_IF_THOROUGH = 0.65, 0.5
+LEAST_SCORE, LEAST_SCORE_IF_THOROUGH = 0.75, 0.6
 # The longer side at which the detector sees a flat photo. The scout sees to the text that is too small there.
 PHOTO_SIDE, PHOTO_SIDE_IF_THOROUGH = 640, 1600
 MOST_ENLARGEMENT = 2.0
 # A quad this many times as high as it is long may hold a column of text, or a line on its side.
 COLUMN_SHAPE = 1.5
+# How the detector is shown one line: its height in pixels, and margins that make the view two strides high.
+CLOSE_UP_HEIGHT, CLOSE_UP_MARGIN = 24, (1.0, 20 / 24)
 
 
 class PpocrEngine:
-    """Reads the scout's lines. The far costlier detector adds its own where that is affordable."""
+    """Reads the scout's lines. The far costlier detector redraws the doubtful ones, and sweeps photos."""
 
     def __init__(self, settings: ReadingSettings, scouting: bool = True) -> None:
         """With no `scouting`, the detector searches a panorama's whole band: the scout's yardstick."""
@@ -36,22 +38,36 @@ class PpocrEngine:
         self._thorough = settings.thorough
 
     def read(self, scene: Scene, explainer: Explainer | None = None) -> list[Line]:
-        transcript = Transcript(scene, self._reader)
         detected = [quad for scale in self._sweep_scales(scene) for quad in self._sweep(scene, scale)]
-        for quad in detected:
-            for turned in _ways_up(quad):
-                if transcript.read(turned, is_surely_text=True):
-                    break
-        least_score = LEAST_SCORE_IF_THOROUGH if self._thorough else LEAST_SCORE
         finds = self._scout.find(scene, explainer) if self._scout else []
+        least_score = LEAST_SCORE_IF_THOROUGH if self._thorough else LEAST_SCORE
         scouted = [find.quad for find in finds if find.score >= least_score]
-        for quad in scouted:
-            transcript.read(quad)
+
+        transcript = Transcript(scene, self._reader)
+        doubtful = []
+        for quads, is_detected in (detected, True), (scouted, False):
+            for quad in filter(transcript.is_new, quads):
+                for turned in _ways_up(quad) if is_detected else [quad]:
+                    if deserves_another_try(transcript.read(turned, is_detected)):
+                        doubtful.append(turned)
+        redrawn = [quad for rough in doubtful for quad in self._redraw(scene, rough)]
+        for quad in filter(transcript.is_new, redrawn):
+            transcript.read(quad, is_detected=True)
+
         lines = transcript.lines()
         if explainer:
             words = [word.quad for line in lines for word in line.words]
-            explainer.show("read", scene.grey, words, detected + scouted)
+            explainer.show("read", scene.grey, words, detected + scouted + redrawn)
         return lines
+
+    def _redraw(self, scene: Scene, quad: Quad) -> list[Quad]:
+        """The detector's lines within a quad, which may have been askew, too short, or round two lines."""
+        cut = scene.cut(quad, CLOSE_UP_HEIGHT, CLOSE_UP_MARGIN)
+        return [
+            cut.to_scene(line)
+            for line in self._detector.find(cut.pixels)
+            if abs(line[:, 1].mean() - len(cut.pixels) / 2) < 0.6 * CLOSE_UP_HEIGHT
+        ]
 
     def _sweep_scales(self, scene: Scene) -> list[float]:
         camera = scene.camera
@@ -72,7 +88,7 @@ class PpocrEngine:
 def _ways_up(quad: Quad) -> list[Quad]:
     """As it stands, and for a tall one also read downwards and upwards."""
     length, height = size_of(quad)
-    return [np.roll(quad, turn, axis=0) for turn in ((-1, 0, 1) if height > COLUMN_SHAPE * length else (0,))]
+    return [np.roll(quad, turn, axis=0) for turn in ((0, -1, 1) if height > COLUMN_SHAPE * length else (0,))]
 
 
 def load(settings: ReadingSettings) -> PpocrEngine:

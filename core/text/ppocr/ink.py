@@ -1,5 +1,6 @@
 """Tight quads for a line's words. The reader says roughly where each lies, and the ink says exactly."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import cv2
@@ -10,7 +11,7 @@ from ...pixels.picture import Pixels
 from ..heatmap import grown
 from ..lines import Line, Quad, Word, quad_of
 from ..scene import Scene
-from .spelling import Spelling, rooms_of
+from .spelling import Spelling
 
 # In pixels of the cut.
 HEIGHT, MARGIN = 36, 16
@@ -32,23 +33,22 @@ class _Span(NamedTuple):
     first: float
     last: float
     pitch: float
-    room: Floats
+    room: tuple[float, float]  # up to the middles of the gaps on either side
 
 
 def place_words(scene: Scene, quad: Quad, spellings: list[Spelling]) -> Line:
     cut = scene.cut(quad, HEIGHT, (MARGIN / HEIGHT, MARGIN / HEIGHT))
     width = cut.pixels.shape[1]
-    places = [
-        (word.first, word.last, *room) for word, room in zip(spellings, rooms_of(spellings), strict=True)
-    ]
-    columns = (MARGIN + max(1, width - 2 * MARGIN) * np.array(places)).clip(0, width - 1)
+    places = np.array([(word.first, word.last) for word in spellings])
+    ends = (MARGIN + max(1, width - 2 * MARGIN) * places).clip(0, width - 1)
+    rooms = pairwise([0, *(ends[:-1, 1] + ends[1:, 0]) / 2, width])
     steps = sum(len(word.letters) - 1 for word in spellings)
-    pitch = max(1, (columns[:, 1] - columns[:, 0]).sum() / steps) if steps else USUAL_PITCH
+    pitch = max(1, (ends[:, 1] - ends[:, 0]).sum() / steps) if steps else USUAL_PITCH
     limits = np.inf if scene.camera.wraps else scene.camera.width, scene.camera.height
     words = []
-    for spelling, row in zip(spellings, columns, strict=True):
+    for spelling, (first, last), room in zip(spellings, ends, rooms, strict=True):
         least_height = LEAST_HEIGHT * HEIGHT * (0.5 if SHORT_LETTERS.issuperset(spelling.text) else 1)
-        box = _word_box(cut.pixels, _Span(row[0], row[1], pitch, row[2:]), least_height)
+        box = _word_box(cut.pixels, _Span(first, last, pitch, room), least_height)
         words.append(
             Word(spelling.text, spelling.confidence, grown(cut.to_scene(box), RIM, RIM).clip(0, limits))
         )

@@ -1,8 +1,8 @@
-"""PP-OCR's reader: looks at one line, quickly or with care."""
+"""PP-OCR's reader: the words on one line."""
 
 import hashlib
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -19,7 +19,7 @@ from ..network import Network
 from ..scene import Scene
 from .models import DESCRIPTION
 from .scripts import Script
-from .spelling import Alphabet, Look
+from .spelling import Alphabet, Spelling
 
 COLUMN_WIDTH = 8
 PROOF_TEXT = "Market 47"
@@ -35,8 +35,8 @@ class Framing:
     padding: int  # of plain grey at the end, which the network nearly always saw in training
 
 
-# Lower than the network was trained for: that halves the cost, and only hard words suffer.
-LOW = Framing(height=32, text_height=27, margin=9, padding=8)
+# Lower than the network was trained for. That saves a third and reads as well; at 32, hard words are lost.
+LOW = Framing(height=40, text_height=30, margin=12, padding=8)
 FULL = Framing(height=48, text_height=34, margin=11, padding=32)
 
 
@@ -53,33 +53,29 @@ class Reader:
         can_lighten = script.reader == "reader" and not self._published.is_on_gpu
         self._light = self._lighten(model) if can_lighten else None
 
-    def glance(self, scene: Scene, quad: Quad) -> Look:
-        framing = LOW if self._light else FULL
-        return self._look(_cut(scene, quad, framing), framing, self._light)
+    def read(self, scene: Scene, quad: Quad) -> list[Spelling]:
+        if not self._light:
+            return self.scrutinise(scene, quad)
+        return self._spell(_cut(scene, quad, LOW), LOW, self._light)
 
-    def study(self, scene: Scene, quad: Quad) -> Look:
-        # With no light network a glance was a study already, so this sees the line a little smaller.
-        framing = FULL if self._light else replace(FULL, text_height=30)
-        return self._look(_cut(scene, quad, framing), framing, self._light)
+    def scrutinise(self, scene: Scene, quad: Quad) -> list[Spelling]:
+        """Slower, but weighs the other scripts too, so that a window which is surely 日 is no sure B."""
+        return self._spell(_cut(scene, quad, FULL), FULL, None)
 
-    def scrutinise(self, scene: Scene, quad: Quad) -> Look:
-        """A study that knows every script, so that a window which is surely 日 is no sure B."""
-        return self._look(_cut(scene, quad, FULL), FULL, None)
-
-    def _look(self, grey: Pixels, framing: Framing, light: Network | None) -> Look:
+    def _spell(self, grey: Pixels, framing: Framing, light: Network | None) -> list[Spelling]:
         batch = _batch(grey, framing)
         chances = light(batch)[0] if light else self._published(batch)[0][:, self._classes]
         middles = (np.arange(len(chances)) + 0.5) * COLUMN_WIDTH
         places = (middles - framing.margin) / (grey.shape[1] - 2 * framing.margin)
-        return Look(chances, self._alphabet, places)
+        return self._alphabet.spell(chances, places)
 
     def _lighten(self, model: Path) -> Network | None:
         """The copy only saves time, so it is done without unless it can be made and shown to read."""
         proof = np.zeros((LOW.height, 160), np.uint8)
-        cv2.putText(proof, PROOF_TEXT, (8, 25), cv2.FONT_HERSHEY_SIMPLEX, 0.9, 255, 2)
+        cv2.putText(proof, PROOF_TEXT, (8, 29), cv2.FONT_HERSHEY_SIMPLEX, 0.9, 255, 2)
         try:
             light = Network(_lightened(model, self._classes))
-            if (read := " ".join(word.text for word in self._look(proof, LOW, light).words)) != PROOF_TEXT:
+            if (read := " ".join(word.text for word in self._spell(proof, LOW, light))) != PROOF_TEXT:
                 raise ValueError(f"it reads '{PROOF_TEXT}' as '{read}'")
         except Exception as error:  # a folder that is read-only, or a model that was exported in another way
             logging.getLogger(__name__).warning("Reading will be slower, with no 8-bit reader (%s).", error)

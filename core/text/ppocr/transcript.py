@@ -1,5 +1,6 @@
-"""What has been read in one scene. Each line gets as many looks as it needs, and no more."""
+"""What has been read in one scene: which words are kept, and which reading of a line wins."""
 
+from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
 
@@ -10,16 +11,17 @@ from ..lines import Line, Quad, size_of
 from ..scene import Scene
 from .ink import place_words
 from .reader import Reader
-from .spelling import Spelling, agreed_words
+from .spelling import Spelling
 
-# Chances of a word: below the first a second look is wasted, and above the second it isn't needed.
-HOPELESS, SURE = 0.03, 0.75
+# Chances of a word: below the first another try is wasted, and above the second it isn't needed.
+HOPELESS, SURE = 0.03, 0.5
 # Windows, wheels and poles pass for a character or two.
 SHORT_WORD = 2
 RINGS_AND_BARS = frozenset(["0", "o", "i", "l", "00", "oo", "ii", "ll"])
-WORTH_SCRUTINY = 0.4
-# The area that two quads must share: of the smaller for the same ink, of the two together for the same line.
-SAME_INK, SAME_LINE = 0.4, 0.6
+# The area that two quads must share: of the smaller to hold the same ink, and of both to be read alike.
+SAME_INK, SAME_QUAD = 0.4, 0.7
+# The scout's reading must be clearly better than the detector's, whose quads are the truer.
+SCOUT_HANDICAP = 0.75
 
 
 class Standard(NamedTuple):
@@ -30,69 +32,71 @@ class Standard(NamedTuple):
 
 
 STRICT = Standard(0.35, 0.8)
-# Doubtful small text is a blur. Doubtful large text that is surely there is only oddly styled.
+# Doubtful small text is a blur. Doubtful large text that the detector found is only oddly styled.
 LENIENT = Standard(0.1, 0.5)
 LARGE_HEIGHT = 32
-# The scout's reading must be clearly better than the detector's, whose quads are the truer.
-HANDICAP = 0.75
 
 
 class _Reading(NamedTuple):
     quad: Quad
     shape: shapely.Geometry
     words: list[Spelling]
-    worth: float
+    worth: float  # how many right letters it promises
 
     def repeats(self, other: "_Reading") -> bool:
         """Whether both are of the same ink. Small print may lie within a large line's quad, though."""
         if (self.shape & other.shape).area <= SAME_INK * min(self.shape.area, other.shape.area):
             return False
-        lower, higher = sorted(size_of(reading.quad)[1] for reading in (self, other))
+        thinner, thicker = sorted(min(size_of(reading.quad)) for reading in (self, other))
         ours, theirs = (fold("".join(word.text for word in reading.words)) for reading in (self, other))
-        return higher < 2 * lower or ours in theirs or theirs in ours
+        return thicker < 2 * thinner or ours in theirs or theirs in ours
 
 
 class Transcript:
     def __init__(self, scene: Scene, reader: Reader) -> None:
         self._scene, self._reader = scene, reader
         self._readings: list[_Reading] = []
-        self._settled: list[shapely.Geometry] = []
+        self._tried: list[shapely.Geometry] = []
 
-    def read(self, quad: Quad, is_surely_text: bool = False) -> bool:
-        """Read a line, unless that has been done beyond doubt. Returns whether it now has."""
-        shape = shapely.convex_hull(shapely.multipoints(quad))
-        met = compress(self._settled, shapely.intersects(self._settled, shape))
-        if any((shape & other).area > SAME_LINE * (shape | other).area for other in met):
-            return True
-        words = self._words_on(quad)
-        is_large = size_of(quad)[1] >= LARGE_HEIGHT
-        if kept := _kept(words, LENIENT if is_surely_text and is_large else STRICT):
-            worth = sum(word.worth for word in kept) * (1 if is_surely_text else HANDICAP)
-            self._readings.append(_Reading(quad, shape, kept, worth))
-        if is_settled := bool(kept) and _are_sure(words):
-            self._settled.append(shape)
-        return is_settled
+    def is_new(self, quad: Quad) -> bool:
+        """Whether a quad differs enough from those read so far to be read otherwise."""
+        shape = _shape_of(quad)
+        met = compress(self._tried, shapely.intersects(self._tried, shape))
+        return all((shape & other).area < SAME_QUAD * (shape | other).area for other in met)
+
+    def read(self, quad: Quad, is_detected: bool) -> list[Spelling]:
+        """Read a quad of the detector's or the scout's, and return all its words, whether kept or not."""
+        words = self._reader.read(self._scene, quad)
+        if _is_short(words) and _kept(words, LENIENT):
+            words = _confirmed(self._reader.scrutinise(self._scene, quad), words)
+        shape, is_large = _shape_of(quad), size_of(quad)[1] >= LARGE_HEIGHT
+        self._tried.append(shape)
+        if kept := _kept(words, LENIENT if is_detected and is_large else STRICT):
+            worth = sum(word.confidence * len(word.letters) for word in kept)
+            self._readings.append(_Reading(quad, shape, kept, worth * (1 if is_detected else SCOUT_HANDICAP)))
+        return words
 
     def lines(self) -> list[Line]:
-        """Of readings that repeat each other, only the one that promises the most right letters."""
+        """Of readings that repeat each other, only the one that is worth the most."""
         readings = sorted(self._readings, key=lambda reading: -reading.worth)
-        nearby = shapely.STRtree([reading.shape for reading in readings])
+        neighbours = shapely.STRtree([reading.shape for reading in readings])
         chosen: dict[int, _Reading] = {}
         for index, reading in enumerate(readings):
-            if not any(
-                reading.repeats(chosen[other]) for other in nearby.query(reading.shape) if other in chosen
-            ):
+            rivals = (chosen[other] for other in neighbours.query(reading.shape) if other in chosen)
+            if not any(map(reading.repeats, rivals)):
                 chosen[index] = reading
         return [place_words(self._scene, reading.quad, reading.words) for reading in chosen.values()]
 
-    def _words_on(self, quad: Quad) -> list[Spelling]:
-        glance = self._reader.glance(self._scene, quad)
-        if _is_short(glance.words):
-            if _kept(glance.words, Standard(WORTH_SCRUTINY, WORTH_SCRUTINY)):
-                return agreed_words([glance, self._reader.scrutinise(self._scene, quad)])
-        elif not _are_sure(glance.words) and any(word.confidence >= HOPELESS for word in glance.words):
-            return agreed_words([glance, self._reader.study(self._scene, quad)])
-        return glance.words
+
+def deserves_another_try(words: list[Spelling]) -> bool:
+    chances = [word.confidence for word in words]
+    return not _is_short(words) and min(chances) < SURE and max(chances) >= HOPELESS
+
+
+def _confirmed(words: list[Spelling], earlier: list[Spelling]) -> list[Spelling]:
+    """Each word with its mean chance in two readings."""
+    chances = {word.letters: word.confidence for word in earlier}
+    return [replace(word, confidence=(word.confidence + chances.get(word.letters, 0)) / 2) for word in words]
 
 
 def _kept(words: list[Spelling], standard: Standard) -> list[Spelling]:
@@ -107,5 +111,5 @@ def _is_short(words: list[Spelling]) -> bool:
     return all(len(word.letters) <= SHORT_WORD for word in words)
 
 
-def _are_sure(words: list[Spelling]) -> bool:
-    return all(word.confidence >= SURE for word in words)
+def _shape_of(quad: Quad) -> shapely.Geometry:
+    return shapely.convex_hull(shapely.multipoints(quad))
