@@ -10,10 +10,10 @@ from streettext.core.camera import Camera, Floats, Lens, Pinhole, Sphere
 from streettext.core.pixels.picture import DecodedPicture, EncodedPicture, Picture
 from streettext.core.scoring.labels import LabelledImage, load_labels
 from streettext.core.text.lines import Quad
-from streettext.core.text.scene import Scene
+from streettext.core.text.scene import Scene, Sheet
 from streettext.core.text.snooper.fhog import MARGIN, normalise_line
 from streettext.core.text.snooper.hypotheses import Layer, segment
-from streettext.core.text.snooper.pyramid import finest_scale, halvings
+from streettext.core.text.snooper.pyramid import halvings, pyramid
 from tools.scout.chance import Chance
 from tools.scout.photos import UNSEEN_STREETS, VALIDATION_EVERY, Photos
 from tools.scout.pictures import SIZE, draw_picture
@@ -57,10 +57,12 @@ def photographed_examples(data: Path) -> Iterator[Example]:
     """ICDAR's training scenes, less those kept for validation, and streets with their text masked."""
     for index, image in enumerate(load_labels(data / "icdar2003/train").images):
         if index % VALIDATION_EVERY:
-            yield _example(open_scene(image), [label.quad for label in image.labels], [])
+            scene = open_scene(image)
+            yield _example(scene, pyramid(scene), [label.quad for label in image.labels], [])
     for image in load_labels(data / "street").images:
         if not image.path.name.startswith(UNSEEN_STREETS):
-            yield _example(open_scene(image), [], [label.quad for label in image.labels])
+            scene = open_scene(image)
+            yield _example(scene, pyramid(scene), [], [label.quad for label in image.labels])
 
 
 def drawn_examples(data: Path, count: int, seed: int) -> Iterator[Example]:
@@ -78,12 +80,13 @@ def drawn_examples(data: Path, count: int, seed: int) -> Iterator[Example]:
                 whole = quad.min() > -2 and quad.max() < SIZE + 2
                 (text if whole else masked).append(quad + np.array([left, top]))
             masked += [quad + np.array([left, top]) for quad in picture.masked]
-        yield _example(scene_of(DecodedPicture(pixels)), text, masked)
+        # New pictures are cheap, and teach more than the same ones at the pyramid's other levels.
+        scene = scene_of(DecodedPicture(pixels))
+        yield _example(scene, halvings(scene, 1.0), text, masked)
 
 
-def _example(scene: Scene, text: list[Quad], masked: list[Quad]) -> Example:
-    # The pyramid's other run of levels would show the same letters again.
-    layers = list(segment(halvings(scene, finest_scale(scene.camera))))
+def _example(scene: Scene, levels: Iterator[Sheet], text: list[Quad], masked: list[Quad]) -> Example:
+    layers = list(segment(levels))
     return Example(layers, [(quad, _is_bright(scene, quad)) for quad in text], masked)
 
 

@@ -19,10 +19,13 @@ from tools.svm import train_reduced_svm
 from .examples import CLUTTER, LETTER, UNSURE, Example, drawn_examples, photographed_examples
 
 SEED = 0
-MOSAICS = 200
+MOSAICS = 240
 # Pairs are so many that a share of the images is enough.
 LINKER_EVERY = 2
-LETTERS, CLUTTER_REGIONS = 25_000, 50_000
+LETTERS, CLUTTER_REGIONS = 30_000, 60_000
+# The sizes of the machines. Regions are a hundred times as many as lines, so theirs are smaller.
+EXPERT_VECTORS, MERGER_VECTORS, LINKER_VECTORS = 256, 192, 96
+TEXTURE_VECTORS, VERDICT_VECTORS = 768, 128
 # Of a group's length: with more letters than this it is text, and with less than that it is not.
 MOSTLY, HARDLY = 0.75, 0.4
 
@@ -53,13 +56,14 @@ def train_characters(examples: list[Example]) -> CharacterClassifier:
     chosen = np.concatenate([letters[:LETTERS], clutter[:CLUTTER_REGIONS]])
     masks, is_letter = shapes[chosen].astype(np.float32), verdicts[chosen] == LETTER
     experts = {
-        name: train_reduced_svm(describe(masks), is_letter, 256) for name, describe in DESCRIPTORS.items()
+        name: train_reduced_svm(describe(masks), is_letter, EXPERT_VECTORS)
+        for name, describe in DESCRIPTORS.items()
     }
     # The merger learns mostly from regions that the experts have not seen, as it will meet them.
     chosen = np.concatenate([letters[-LETTERS:], clutter[-2 * CLUTTER_REGIONS :]])
     features = opinions(experts, shapes[chosen], traits[chosen])
     return CharacterClassifier(
-        experts, train_reduced_svm(features, verdicts[chosen] == LETTER, 192, sharpness=0.5)
+        experts, train_reduced_svm(features, verdicts[chosen] == LETTER, MERGER_VECTORS, sharpness=0.5)
     )
 
 
@@ -75,7 +79,7 @@ def train_linker(examples: list[Example], classifier: CharacterClassifier) -> Sv
             verdicts.append(weaker[weaker != UNSURE])
     is_link = np.concatenate(verdicts) == LETTER
     print(f"{is_link.sum()} links and {(~is_link).sum()} other pairs")
-    return train_reduced_svm(np.vstack(traits), is_link, 96, sharpness=0.5)
+    return train_reduced_svm(np.vstack(traits), is_link, LINKER_VECTORS, sharpness=0.5)
 
 
 def mine_lines(
@@ -106,8 +110,8 @@ def _judged(example: Example, hypotheses: list[Hypothesis]) -> Iterator[tuple[Hy
 def train_validator(
     hypotheses: list[Hypothesis], is_text: Floats, cells: Floats = FUZZY_CELLS
 ) -> LineValidator:
-    texture = train_reduced_svm(textures(hypotheses, cells), is_text, 384)
-    verdict = train_reduced_svm(evidence(texture, cells, hypotheses), is_text, 128, sharpness=0.5)
+    texture = train_reduced_svm(textures(hypotheses, cells), is_text, TEXTURE_VECTORS)
+    verdict = train_reduced_svm(evidence(texture, cells, hypotheses), is_text, VERDICT_VECTORS, sharpness=0.5)
     return LineValidator(texture, verdict, cells)
 
 

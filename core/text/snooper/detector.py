@@ -21,6 +21,7 @@ from .validation import LineValidator
 BUNDLED = MODELS / "snooper"
 # Below zero, since Tesseract will have its say too.
 LEAST_MARGIN = -0.4
+LEAST_STRENGTH = 0.0
 _LEVELS_SHOWN = 3
 
 
@@ -52,6 +53,7 @@ class Detector:
         margins = self.validator.score(hypotheses)
         valid = margins > LEAST_MARGIN
         lines = merge_levels(list(compress(hypotheses, valid)), margins[valid])
+        lines = [line for line in lines if line.strength > LEAST_STRENGTH]
         if explainer:
             quads = [each.quad for each in hypotheses]
             explainer.show("groups", scene.grey, quads)

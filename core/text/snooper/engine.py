@@ -34,7 +34,7 @@ class Snooper:
         for line in self._reader.read(scene, quads, least_confidence=0):
             # A line that was joined across the seam has a new quad, and only Tesseract to speak for it.
             candidate = by_quad.get(id(line.quad), Candidate(line.quad, np.empty((0, 4)), False, 0.0))
-            if words := supported(place_words(line.words, candidate), candidate.margin):
+            if words := supported(place_words(line.words, candidate), candidate.strength):
                 lines.append(Line(line.quad, words))
         return lines
 

@@ -34,6 +34,7 @@ class Hypothesis:
     quad: Quad
     letters: Floats  # their boxes, from left to right
     bright: bool
+    scale: float  # of its level
     traits: Floats
     histograms: Floats  # of edge directions, row by row
 
@@ -56,5 +57,7 @@ def propose(layers: Iterable[Layer], classifier: CharacterClassifier, linker: Sv
         for group in group_letters(regions, classifier.score(regions.shapes, regions.traits), linker):
             quad, letters = layer.sheet.to_scene(group.quad), layer.to_scene(group.letters)
             histograms = row_histograms(normalise_line(pixels, group.quad))
-            found.append(Hypothesis(quad, letters, layer.bright, group.traits, histograms))
+            found.append(
+                Hypothesis(quad, letters, layer.bright, layer.sheet.scale[1], group.traits, histograms)
+            )
     return found

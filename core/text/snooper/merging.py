@@ -1,6 +1,7 @@
 """Makes one line of the hypotheses that several levels give for it."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,13 +12,16 @@ from .hypotheses import Hypothesis
 
 # Length counts beside the margin, or a clean fragment would beat the line that it is part of.
 LENGTH_BONUS = 0.5
+# So does its height in its level's pixels, since a finer level outlines the letters better.
+DETAIL_BONUS = 0.8
 # Two pieces are of one line if their bands share this much of the taller one's height.
 SAME_BAND = 0.6
 # Otherwise the lesser goes, if the other covers this much of it.
 MOST_COVERED = 0.4
 # The gap that parts two pieces of a line, in heights.
-MOST_GAP = 0.0
-LEAST_EXTENSION = -9
+MOST_GAP = 0.8
+# Text shows at several levels, and accidents at one.
+VOTE_BONUS = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +31,12 @@ class Candidate:
     quad: Quad
     letters: Floats
     bright: bool
-    margin: float
-    votes: int = 1
+    margin: float  # of its best hypothesis
+    votes: int = 1  # how many hypotheses it is made of
+
+    @property
+    def strength(self) -> float:
+        return self.margin + VOTE_BONUS * math.log(self.votes)
 
 
 def merge_levels(hypotheses: list[Hypothesis], margins: Floats) -> list[Candidate]:
@@ -36,7 +44,8 @@ def merge_levels(hypotheses: list[Hypothesis], margins: Floats) -> list[Candidat
     lengths = np.array([each.quad[1, 0] - each.quad[0, 0] for each in hypotheses])
     lines: list[Candidate] = []
     quads = np.empty((len(hypotheses), 4, 2))
-    for index in np.argsort(-margins - LENGTH_BONUS * np.log(lengths)):
+    details = np.log([(each.quad[3, 1] - each.quad[0, 1]) * each.scale for each in hypotheses])
+    for index in np.argsort(-margins - LENGTH_BONUS * np.log(lengths) - DETAIL_BONUS * details):
         new = hypotheses[index]
         line = Candidate(new.quad, new.letters, new.bright, float(margins[index]))
         along, across, heights = _overlaps(line.quad, quads[: len(lines)])
@@ -73,9 +82,7 @@ def _extended(line: Candidate, other: Candidate) -> Candidate:
     left, _, right, _ = other.letters.T[..., None]
     shared = (np.minimum(right, line.letters[:, 2]) - np.maximum(left, line.letters[:, 0])).clip(0)
     lacking = shared.sum(axis=1) < (right - left)[:, 0] / 2
-    line = replace(line, votes=line.votes + other.votes)
-    if not lacking.any() or other.margin < min(line.margin, LEAST_EXTENSION):
-        return line
     letters = np.vstack([line.letters, other.letters[lacking]])
     letters = letters[np.argsort(letters[:, 0])]
-    return Candidate(fit_quad(letters)[0], letters, line.bright, max(line.margin, other.margin), line.votes)
+    quad = fit_quad(letters)[0] if lacking.any() else line.quad
+    return Candidate(quad, letters, line.bright, max(line.margin, other.margin), line.votes + other.votes)

@@ -10,15 +10,14 @@ from ..lines import Quad, Word, bounds_of
 from .merging import Candidate
 
 # These lengths are in heights of the line.
-RIM = 0.035  # round a word's ink: its blurred edge, and serifs that came apart from their letters
-REACH = 1.5  # how far Tesseract may misplace a word's end
+RIM = 0.025  # round a word's ink: its blurred edge, and serifs that came apart from their letters
+REACH = 0.8  # how far Tesseract may misplace a word's end
 SLIVER = 0.6  # less of a region than this is only the edge of the next word
 SPACED_OUT = 0.3  # letters this far apart look like words to Tesseract
 # In a line that is spaced out, a true space is this many times the usual gap.
 SPACE_RATIO = 1.5
 # A gap's claim to be a space is its width, less this share of its distance from where Tesseract saw one.
-DISTANCE_COST = 0.15
-LEAST_CLAIM = 0.0
+DISTANCE_COST = 0.3
 
 
 def place_words(words: tuple[Word, ...], line: Candidate) -> list[Word]:
@@ -53,7 +52,7 @@ def _borders(words: tuple[Word, ...], letters: Floats, height: float) -> list[fl
         middles, seen = (before + after) / 2, (end + start) / 2
         distances = np.minimum(np.abs(middles - seen), np.abs(after - start))
         claims = np.where(middles > borders[-1], after - before - DISTANCE_COST * distances, -np.inf)
-        in_gap = claims.max(initial=-np.inf) > LEAST_CLAIM * height
+        in_gap = claims.max(initial=-np.inf) > 0
         borders.append(middles[claims.argmax()] if in_gap else max(seen, borders[-1]))
     return [*borders, spans[-1][1] + REACH * height]
 
