@@ -1,6 +1,5 @@
 """Placing signs: accuracy on simulated, drawn and real streets, the plate rule, and time at scale."""
 
-import os
 import shutil
 import tempfile
 from collections import Counter, defaultdict
@@ -27,6 +26,7 @@ from streettext.core.survey.rows import capture_of
 from streettext.core.text.plates import is_plate
 from tools.data import data_folder
 from tools.made_up_survey import store_sightings
+from tools.ppocr_models import models_folder
 from tools.simulated_street import Noise, simulate_street
 
 from .harness.meter import core_seconds, peak_megabytes
@@ -54,8 +54,7 @@ class Outcome:
 
 
 def main() -> None:
-    models = os.environ.get("STREETTEXT_PPOCR_MODELS")
-    reading = ReadingSettings(models=Path(models) if models else None, keep_plates=True)
+    reading = ReadingSettings("ppocr", models=models_folder(), keep_plates=True)
     for title, noise in {
         "1 m and 1° of independent noise": Noise(),
         "the same, with 65% of legible lines missed": Noise(missed=0.65),
@@ -101,9 +100,7 @@ def measure_drawn_streets(folder: Path, reading: ReadingSettings) -> None:
         for shake in range(5):
             _shake(survey, street, np.random.default_rng([seed, shake]))
             outcomes += _drawn_outcomes(survey, street, truths)
-    _print_outcomes(
-        f"Drawn streets read by {_engine_of(survey)}, each with five draws of 1 m and 1°", outcomes
-    )
+    _print_outcomes("Drawn streets read by ppocr, each with five draws of 1 m and 1°", outcomes)
     rows = [
         (kind, verdicts[kind, True], verdicts[kind, False]) for kind in sorted({kind for kind, _ in verdicts})
     ]
@@ -123,7 +120,7 @@ def measure_lyon(folder: Path, reading: ReadingSettings) -> None:
                     miss = float(np.hypot(*known.to_metres([sign["longitude"], sign["latitude"]])))
                     rows.append((sign["text"], sign["sightings"], sign["error_m"], sign["error_m"] and miss))
     header = ["Sign", "Sightings", "error_m", "Metres from the known place or shop front"]
-    print_table(f"Lyon, read by {_engine_of(folder / 'lyon.gpkg')}", header, rows)
+    print_table("Lyon, read by ppocr", header, rows)
 
 
 def measure_scale(folder: Path) -> None:
@@ -227,8 +224,3 @@ def _print_outcomes(title: str, outcomes: list[Outcome]) -> None:
     print_table(
         title, ["Sightings", "Signs", "Median error, m", "One point", "Placed", "Within error_m"], rows
     )
-
-
-def _engine_of(survey: Path) -> str:
-    with read_survey(survey) as opened:
-        return opened.connection.execute("SELECT engine FROM captures").fetchone()[0]
