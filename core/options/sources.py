@@ -9,7 +9,7 @@ from pathlib import Path
 from .declaration import Kind, setting
 
 SERVICES = ("panoramax", "mapillary")
-TOKEN_VARIABLE = "MAPILLARY_TOKEN"
+TOKEN_VARIABLE = "MAPILLARY_TOKEN"  # nosec B105
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".heic", ".heif")
 VIDEO_SUFFIXES = (".mp4", ".mov", ".m4v", ".mkv", ".avi", ".webm")
 SPREADSHEET_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")

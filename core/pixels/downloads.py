@@ -10,17 +10,18 @@ from pathlib import Path
 from filelock import FileLock
 
 from ..capture import ServicePicture
-from ..errors import ImageError, StreetTextError
+from ..errors import ImageError, StreetTextError, UsageError
 from ..home import home_folder
 from ..sources.finding import service_module
 from ..sources.header import read_header
+from ..sources.services.web import ServiceError
 
 SIZE_VARIABLE = "STREETTEXT_CACHE_MB"
 _DEFAULT_MEGABYTES = 2000
 
 
 def downloaded(picture: ServicePicture) -> bytes:
-    """The image file's bytes. Raises ImageError."""
+    """The image file's bytes. Raises ImageError, or StreetTextError where every picture would fail alike."""
     folder = home_folder() / "pictures"
     path = folder / hashlib.sha256(picture.url.encode()).hexdigest()
     try:
@@ -38,10 +39,10 @@ def downloaded(picture: ServicePicture) -> bytes:
             with suppress(FileNotFoundError):  # another process trimmed it already
                 _mark_used(partial.replace(path))
         _trim(folder)
-    except StreetTextError as error:
+    except (ServiceError, ImageError, UsageError) as error:
         raise ImageError(f"The picture can't be downloaded. {error}") from error
     except OSError as error:
-        raise ImageError(f"The picture can't be kept in {folder}: {error.strerror}.") from error
+        raise StreetTextError(f"Pictures can't be kept in {folder}: {error.strerror}.") from error
     return data
 
 

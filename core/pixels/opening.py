@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ..camera import Camera
 from ..capture import Capture, ImageFile, Locator, ServicePicture, VideoFrame
-from ..errors import ImageError
+from ..errors import StreetTextError
 from ..sources.files import opened
 from ..sources.header import Header, read_header
 from ..sources.lenses import lens_of
@@ -30,7 +30,7 @@ def open_capture(capture: Capture) -> tuple[Picture, Camera]:
 def prefetch(locator: Locator) -> None:
     """Download a service's picture into the cache. A failure is left for open_capture() to report."""
     if isinstance(locator, ServicePicture):
-        with suppress(ImageError):
+        with suppress(StreetTextError):
             _bytes_of(locator)
 
 

@@ -56,13 +56,18 @@ def _listing(folder: Path) -> tuple[list[str], list[str], list[str]]:
     garbled = []
     with os.scandir(folder) as entries:
         for entry in entries:
-            if (shown := entry.name.encode(errors="replace").decode()) != entry.name:
+            if (shown := as_text(entry.name)) != entry.name:
                 garbled.append(shown)
                 continue
             # is_dir() raises for a link that leads to itself.
             is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()  # noqa: PTH112
             (folders if is_folder else names).append(entry.name)
     return names, folders, garbled
+
+
+def as_text(name: str) -> str:
+    """With a question mark for each byte that the system could not decode."""
+    return name.encode(errors="replace").decode()
 
 
 def absolute(path: str | Path) -> Path:

@@ -8,37 +8,43 @@ from types import ModuleType
 from ..capture import Capture, LeftOut
 from ..errors import UsageError
 from ..options.sources import SERVICES, TABLE_SUFFIXES, VIDEO_SUFFIXES, SourceSettings
-from .files import absolute, is_image
+from .files import absolute, as_text, is_image
 from .selection import Selection
 from .sequences import in_sequences
-from .shot import Shot
+from .shot import Shot, Tick
 from .track import placed_on, read_gpx
 
-# The module that reads each kind of file, imported only when needed. Each has find(source, settings).
+# The module that reads each kind of file, imported only when needed. Each has a find().
 _FILE_SOURCES = {TABLE_SUFFIXES: "poses.source", VIDEO_SUFFIXES: "video"}
 
 
-def find_captures(source: str, settings: SourceSettings) -> Iterator[Capture | LeftOut]:
+def find_captures(
+    source: str, settings: SourceSettings, tick: Tick = lambda: None
+) -> Iterator[Capture | LeftOut]:
     """The captures of a folder, an image, a video, a pose table or a service.
 
-    Whatever is ambiguous raises UsageError before the first is yielded.
+    Whatever is ambiguous raises UsageError before the first is yielded. A folder's files, and a service's
+    pictures, are all looked at before any is yielded: `tick` is called for each, and may raise to cancel.
     """
     selection = Selection(settings)
     found: Iterator[Shot | LeftOut]
     if source in SERVICES:
-        found = service_module(source).find(source, settings)
+        found = service_module(source).find(source, settings, tick)
     else:
         path = absolute(source)
+        for named in (path, absolute(settings.poses or path)):
+            if (shown := as_text(str(named))) != str(named):
+                raise UsageError(f"The path {shown} is not valid Unicode: rename it.")
         if not (source and path.exists()):
             raise UsageError(f"There is no file or folder {source}.")
-        found = import_module(f".{_module_for(path, settings)}", __package__).find(path, settings)
+        found = import_module(f".{_module_for(path, settings)}", __package__).find(path, settings, tick)
         if settings.gpx:
             found = placed_on(read_gpx(settings.gpx), found)
     return selection.captures(in_sequences(found))
 
 
 def service_module(name: str) -> ModuleType:
-    """It has find(name, settings) and download(picture)."""
+    """It has find(name, settings, tick) and download(picture)."""
     if name not in SERVICES:
         raise UsageError(f"'{name}' is not a service that this version knows.")
     return import_module(f".services.{name}", __package__)

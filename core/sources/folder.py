@@ -13,7 +13,7 @@ from .header import read_header
 from .headings import settle_headings
 from .lenses import lens_of
 from .sequences import in_time_order
-from .shot import Shot
+from .shot import Shot, Tick
 
 
 def capture_of(path: Path) -> Capture:
@@ -34,19 +34,22 @@ def shot_of(path: Path, clock: Clock) -> Shot:
     return shot
 
 
-def find(source: Path, settings: SourceSettings) -> Iterator[Shot | LeftOut]:
+def find(source: Path, settings: SourceSettings, tick: Tick) -> Iterator[Shot | LeftOut]:
     """The images in a folder and those below it, or one image."""
     for found in walk(source) if source.is_dir() else [(source.parent, [source.name])]:
         if isinstance(found, LeftOut):
             yield found
         else:
-            yield from find_among(*found, settings)
+            yield from find_among(*found, settings, tick)
 
 
-def find_among(folder: Path, names: list[str], settings: SourceSettings) -> Iterator[Shot | LeftOut]:
+def find_among(
+    folder: Path, names: list[str], settings: SourceSettings, tick: Tick
+) -> Iterator[Shot | LeftOut]:
     clock = Clock(settings)
     shots = []
     for name in names:
+        tick()
         path = folder / name
         if is_image(name):
             try:

@@ -2,7 +2,6 @@
 
 import struct
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import UTC, datetime
 
 from av.container import InputContainer
@@ -15,22 +14,25 @@ _ENTRY = struct.Struct(">4scBH")
 # Latitude, longitude, altitude and two speeds. GPS9 adds days since 2000, seconds, precision and fix.
 _GPS5, _GPS9 = struct.Struct(">5i"), struct.Struct(">7i2H")
 _YEAR_2000 = datetime(2000, 1, 1, tzinfo=UTC).timestamp()
+_YEAR_2100 = datetime(2100, 1, 1, tzinfo=UTC).timestamp()
 _LEAST_FIX = 2
 _WORST_DILUTION = 10.0
 
 # Seconds into the video, and the Unix time then.
-Tick = tuple[float, float]
+Stamp = tuple[float, float]
+# The place within its packet (0–1), longitude, latitude and Unix time.
+Sample = tuple[float, float, float, float | None]
 
 
-def embedded_gps(video: InputContainer) -> tuple[list[Fix], list[Tick]]:
+def embedded_gps(video: InputContainer) -> tuple[list[Fix], list[Stamp]]:
     """Fixes by seconds into the video, and the time of day, which in a time-lapse runs faster."""
     fixes: list[Fix] = []
-    ticks: list[Tick] = []
+    stamps: list[Stamp] = []
     streams = [
         stream for stream in video.streams.data if "GoPro MET" in stream.metadata.get("handler_name", "")
     ]
     if not streams:
-        return fixes, ticks
+        return fixes, stamps
     # Otherwise FFmpeg would read all the pictures too, only to drop them.
     for stream in video.streams:
         stream.discard = Discard.default if stream is streams[0] else Discard.all
@@ -38,18 +40,24 @@ def embedded_gps(video: InputContainer) -> tuple[list[Fix], list[Tick]]:
         if packet.pts is None or not packet.duration:
             continue
         start, length = float(packet.pts * packet.time_base), float(packet.duration * packet.time_base)
-        # A damaged packet leaves a second's gap, which the track bridges.
-        with suppress(struct.error, KeyError, ValueError, ZeroDivisionError):
-            for share, longitude, latitude, time in samples_in(bytes(packet)):
-                if position := position_at(longitude, latitude):
-                    fixes.append(Fix(start + share * length, position))
-                    if time:
-                        ticks.append((fixes[-1].seconds, time))
-    return fixes, ticks
+        for share, longitude, latitude, time in samples_in(bytes(packet)):
+            if position := position_at(longitude, latitude):
+                fixes.append(Fix(start + share * length, position))
+                if time:
+                    stamps.append((fixes[-1].seconds, time))
+    return fixes, stamps
 
 
-def samples_in(payload: bytes) -> Iterator[tuple[float, float, float, float | None]]:
-    """Each good sample's place within the packet (0–1), longitude, latitude and Unix time."""
+def samples_in(payload: bytes) -> list[Sample]:
+    """Those with a good fix. A damaged packet has none, and leaves a second's gap that the track bridges."""
+    try:
+        samples = list(_samples(payload))
+    except (struct.error, KeyError, ValueError, ZeroDivisionError, OverflowError):
+        return []
+    return [sample for sample in samples if sample[-1] is None or _YEAR_2000 <= sample[-1] < _YEAR_2100]
+
+
+def _samples(payload: bytes) -> Iterator[Sample]:
     streams = [
         dict(_entries(stream))
         for _, device in _entries(payload)

@@ -3,9 +3,9 @@
 import zlib
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from ..capture import LeftOut
+from ..capture import LeftOut, Position
 from .clock import seconds_of
 from .ground import distance
 from .headings import settle_headings
@@ -60,7 +60,7 @@ def _finished(run: list[Shot]) -> list[Shot]:
     for shot in run:
         if shot.position is None:
             settle_headings([shot])
-    placed = [shot for shot in run if shot.position]
+    placed = [(shot, shot.position) for shot in run if shot.position]
     for sequence in _split(placed) if placed else ():
         settle_headings(sequence)
         name = _name(sequence[0])
@@ -69,24 +69,24 @@ def _finished(run: list[Shot]) -> list[Shot]:
     return run
 
 
-def _split(shots: list[Shot]) -> Iterator[list[Shot]]:
+def _split(placed: list[tuple[Shot, Position]]) -> Iterator[list[Shot]]:
     """Cut at long steps, and flag faulty positions. A lone leap away and back cuts nothing."""
-    sequence, last = [shots[0]], shots[0]
-    for shot, following in pairwise([*shots[1:], None]):
-        assert shot and shot.position and last.position
-        step = distance(last.position, shot.position)
+    last, last_position = placed[0]
+    sequence = [last]
+    for at, (shot, position) in enumerate(placed[1:], 1):
+        step = distance(last_position, position)
         if step == 0 and (shot.taken_at is None or _seconds(last, shot) >= 1):
             shot.position_is_sound = False
             shot.remark("The position repeats the previous image's exactly: the GPS may have been frozen.")
         elif _is_leap(last, shot, step):
             shot.remark(f"The position jumps {step:.0f} m from the previous image's.")
-            if following and following.position:
-                shot.position_is_sound = distance(last.position, following.position) > step / 2
+            if at + 1 < len(placed):
+                shot.position_is_sound = distance(last_position, placed[at + 1][1]) > step / 2
         if shot.position_is_sound:
             if step > _GAP_METRES:
                 yield sequence
                 sequence = []
-            last = shot
+            last, last_position = shot, position
         sequence.append(shot)
     yield sequence
 
@@ -99,6 +99,5 @@ def _is_leap(last: Shot, shot: Shot, step: float) -> bool:
 
 def _name(first: Shot) -> str:
     """Cameras reuse file names, so a short hash of the start tells sequences apart."""
-    assert first.position
-    start = f"{first.position.longitude} {first.position.latitude} {first.fingerprint}"
+    start = f"{first.position} {first.fingerprint}"
     return f"{first.name} ({zlib.crc32(start.encode()) >> 8:06x})"

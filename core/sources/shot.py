@@ -1,10 +1,14 @@
 """A capture in the making: what a source knows of an image, before its neighbours have had their say."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
 from ..camera import Lens, Pose
 from ..capture import Capture, Credit, Locator, Position
+
+# Called for each thing that a source looks at, since it may look at many before it yields one.
+Tick = Callable[[], None]
 
 
 @dataclass(slots=True)
@@ -15,6 +19,7 @@ class Shot:
     group: str = ""
     fingerprint: str | None = None
     position: Position | None = None
+    position_source: str = "image"
     heading: float | None = None
     heading_source: str | None = None
     pitch: float = 0.0
@@ -37,8 +42,8 @@ class Shot:
     def remark(self, note: str) -> None:
         self.note = f"{self.note} {note}" if self.note else note
 
-    def place(self, position: Position) -> None:
-        self.position, self.why_unplaced = position, None
+    def place(self, position: Position, source: str) -> None:
+        self.position, self.position_source, self.why_unplaced = position, source, None
 
     def capture(self) -> Capture:
         note = f"{self.why_unplaced} {self.note or ''}".strip() if self.why_unplaced else self.note
@@ -47,6 +52,7 @@ class Shot:
             locator=self.locator,
             fingerprint=self.fingerprint,
             position=self.position,
+            position_source=self.position_source if self.position else None,
             pose=Pose(self.heading, self.pitch, self.roll),
             heading_source=self.heading_source,
             lens=self.lens,

@@ -116,7 +116,7 @@ def placed_on(track: Track, found: Iterable[Shot | LeftOut]) -> Iterator[Shot | 
             )
         times.append(seconds := seconds_of(shot.taken_at))
         if position := track.position(seconds):
-            shot.place(position)
+            shot.place(position, "track")
             placed = True
         else:
             where = "in a gap of" if track.start < seconds < track.end else "outside"

@@ -19,7 +19,7 @@ from .gopro import embedded_gps
 from .ground import distance
 from .header import Header
 from .lenses import lens_of
-from .shot import Shot
+from .shot import Shot, Tick
 from .track import Track, read_gpx
 
 DEFAULT_SPACING_METRES = 3.0
@@ -46,7 +46,7 @@ def video_errors() -> Iterator[None]:
         raise ImageError(f"The file is no video, or is damaged ({error.strerror}).") from error
 
 
-def find(source: Path, settings: SourceSettings) -> Iterator[Shot | LeftOut]:
+def find(source: Path, settings: SourceSettings, _tick: Tick) -> Iterator[Shot | LeftOut]:
     """One video. With no track at all it gives a frame a second, without positions."""
     try:
         video = _Video(source, settings)
@@ -87,9 +87,10 @@ class _Video:
             self._lens = _lens(video)
             start = _start(video, settings)
             video.seek(0)
-            fixes, ticks = embedded_gps(video)
-        self._time_at = _clock(ticks if not settings.video_start else [], start)
+            fixes, stamps = embedded_gps(video)
+        self._time_at = _clock(stamps if not settings.video_start else [], start)
         self.track: Callable[[float], Position | None] | None = Track(fixes).position if fixes else None
+        self._position_source = "track" if settings.gpx else "image"
         if settings.gpx:
             self.track = self._by_time(read_gpx(settings.gpx))
 
@@ -115,6 +116,7 @@ class _Video:
             group=str(self._path),
             fingerprint=f"{self._fingerprint}@{seconds:.3f}",
             position=position,
+            position_source=self._position_source,
             lens=self._lens,
             taken_at=self._time_at and self._time_at(seconds),
         )
@@ -178,11 +180,11 @@ def _start(video: InputContainer, settings: SourceSettings) -> datetime | None:
     return clock.corrected(start)
 
 
-def _clock(ticks: list[tuple[float, float]], start: datetime | None) -> Callable[[float], datetime] | None:
+def _clock(stamps: list[tuple[float, float]], start: datetime | None) -> Callable[[float], datetime] | None:
     """From seconds into the video to the time of day: by GPS, else from the video's start."""
-    if not ticks:
+    if not stamps:
         return (lambda seconds: start + timedelta(seconds=seconds)) if start else None
-    into, unix = np.array(ticks).T
-    # Interpolating the difference keeps the clock running before the first tick and after the last.
+    into, unix = np.array(stamps).T
+    # Interpolating the difference keeps the clock running before the first stamp and after the last.
     lead = unix - into
     return lambda seconds: time_at(round(seconds + float(np.interp(seconds, into, lead)), 3))

@@ -2,52 +2,49 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator
-from itertools import takewhile
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from ...capture import LeftOut
 from ...errors import ImageError
 from ..files import ANY_DEPTH, is_image, walk
+
+# A row whose path doesn't choose among more folders than this is ambiguous, whatever its extension.
+_MOST_NAMESAKES = 10
+_AMBIGUOUS = "Several files have this name. Give the row its folder too, or import a folder at a time."
 
 
 class Images:
     def __init__(self, root: Path, table_folder: Path, depth: int = ANY_DEPTH) -> None:
         self._table_folder = table_folder
         self._walked = list(walk(root, depth))
-        self._by_key: dict[str, tuple[str, ...]] = {}
+        # Surveys reuse their frames' names in every run, so files are found through their folders.
+        self._names: dict[str, dict[str, tuple[str, ...]]] = {}
+        self._folders_by_ending: dict[tuple[str, ...], list[str]] = {}
+        self._folders_by_key: dict[str, tuple[str, ...]] = {}
         # Not a set, which the garbage collector would walk again and again.
         self._taken: dict[str, None] = {}
         for found in self._walked:
             if not isinstance(found, LeftOut):
-                start = _start_of(found[0])
-                for name in filter(is_image, found[1]):
-                    key = _key(name)
-                    self._by_key[key] = (*self._by_key.get(key, ()), start + name)
+                self._add(*found)
 
     def named(self, cell: str) -> str | None:
         """The path, or None if there is no such file. Raises ImageError if several fit equally."""
         written = cell.replace("\\", "/")
-        name = written.rpartition("/")[2]
-        paths = self._by_key.get(_key(name), ()) if self._by_key else ()
-        if paths and is_image(name):
-            # Only a bare number can have lost its zeros.
-            paths = tuple(path for path in paths if _stem(path.rpartition(os.sep)[2]) == _stem(name))
-        if len(paths) == 1 and "/" not in written:
-            return paths[0]
-        if "/" in written:
-            # Not Path.is_file(), which raises for a name that is too long.
-            direct = os.path.normpath(self._table_folder / written)
-            if direct in paths or (not paths and os.path.isfile(direct)):  # noqa: PTH113
-                return direct
-        if len(paths) < 2:
-            return paths[0] if paths else None
-        ranked = sorted((self._likeness(written, path), path) for path in paths)
-        if ranked[-1][0] == ranked[-2][0]:
-            raise ImageError(
-                "Several files have this name. Give the row its folder too, or import a folder at a time."
-            )
-        return ranked[-1][1]
+        way, _, name = written.rpartition("/")
+        key = _key(name) if self._folders_by_key else ""
+        if holders := self._folders_by_key.get(key):
+            for folders in self._likely_folders(way):
+                if path := self._best(folders, key, name):
+                    return path
+            if len(holders) > _MOST_NAMESAKES:
+                raise ImageError(_AMBIGUOUS)
+            if path := self._best(holders, key, name):
+                return path
+        # Not Path.is_file(), which raises for a name that is too long.
+        if way and os.path.isfile(direct := os.path.normpath(self._table_folder / written)):  # noqa: PTH113
+            return direct
+        return None
 
     def take(self, path: str) -> bool:
         """False if an earlier row took this file."""
@@ -63,15 +60,46 @@ class Images:
                 start = _start_of(found[0])
                 yield found[0], [name for name in found[1] if start + name not in self._taken]
 
-    def _likeness(self, written: str, path: str) -> tuple[int, bool, bool, bool]:
-        """The folders that agree at the end, then the extension, lying beside the table, and being a JPEG."""
-        wanted, found = PurePosixPath(written.casefold()), PurePosixPath(Path(path).as_posix().casefold())
-        folders = sum(takewhile(bool, map(str.__eq__, wanted.parent.parts[::-1], found.parent.parts[::-1])))
-        beside = Path(path).parent == self._table_folder
-        return folders, wanted.suffix == found.suffix, beside, found.suffix == ".jpg"
+    def _add(self, folder: Path, files: list[str]) -> None:
+        start = _start_of(folder)
+        names = self._names[start] = {}
+        for name in filter(is_image, files):
+            key = _key(name)
+            if key not in names and len(holders := self._folders_by_key.get(key, ())) <= _MOST_NAMESAKES:
+                self._folders_by_key[key] = (*holders, start)
+            names[key] = (*names.get(key, ()), name)
+        for ending in _endings(folder.as_posix()):
+            self._folders_by_ending.setdefault(ending, []).append(start)
+
+    def _likely_folders(self, way: str) -> Iterator[Sequence[str]]:
+        """Where the row's path leads from the table; then those whose own path ends most like it."""
+        yield [_start_of(os.path.normpath(f"{self._table_folder}/{way}"))]
+        for ending in _endings(way):
+            yield self._folders_by_ending.get(ending, ())
+
+    def _best(self, folders: Sequence[str], key: str, name: str) -> str | None:
+        """The file with the row's own extension, else the JPEG, else the only one."""
+        suffix = name.lower().rpartition(".")[2]
+        ranked = [
+            ((found.lower().endswith(suffix), found.lower().endswith(".jpg")), folder + found)
+            for folder in folders
+            for found in self._names.get(folder, {}).get(key, ())
+            # Only a bare number can have lost its zeros.
+            if not is_image(name) or _stem(found) == _stem(name)
+        ]
+        ranked.sort(reverse=True)
+        if len(ranked) > 1 and ranked[0][0] == ranked[1][0]:
+            raise ImageError(_AMBIGUOUS)
+        return ranked[0][1] if ranked else None
 
 
-def _start_of(folder: Path) -> str:
+def _endings(way: str) -> list[tuple[str, ...]]:
+    """The longest first: a/b gives (a, b) and (b,)."""
+    parts = tuple(filter(None, way.casefold().split("/")))
+    return [parts[first:] for first in range(len(parts))]
+
+
+def _start_of(folder: Path | str) -> str:
     """Paths are kept as text, since a million Path objects would take 400 MB."""
     return str(folder).rstrip(os.sep) + os.sep
 

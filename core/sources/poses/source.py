@@ -14,7 +14,7 @@ from ..files import absolute, fingerprint_of, is_image, opened
 from ..folder import find_among, shot_of
 from ..ground import distance, position_at
 from ..lenses import lens_across
-from ..shot import Shot
+from ..shot import Shot, Tick
 from .columns import plain_title
 from .images import Images
 from .places import swapped
@@ -28,7 +28,7 @@ _SAME_PLACE_METRES = 1000.0
 _NCTECH_DIGITS = 10
 
 
-def find(source: Path, settings: SourceSettings) -> Iterator[Shot | LeftOut]:
+def find(source: Path, settings: SourceSettings, tick: Tick) -> Iterator[Shot | LeftOut]:
     """A table on its own keeps rows whose image is absent. A folder keeps images that no row names."""
     in_folder = source.is_dir()
     if settings.poses and not in_folder:
@@ -46,7 +46,7 @@ def find(source: Path, settings: SourceSettings) -> Iterator[Shot | LeftOut]:
         yield from table.left_out
         yield from map(_Matcher(path, table, images, settings, keeps_absent=not in_folder).shot, table.rows())
     for rest in images.untaken() if in_folder else ():
-        for found in [rest] if isinstance(rest, LeftOut) else find_among(*rest, settings):
+        for found in [rest] if isinstance(rest, LeftOut) else find_among(*rest, settings, tick):
             if isinstance(found, Shot):
                 found.remark("No row of the pose table names it.")
             yield found
@@ -122,7 +122,7 @@ class _Matcher:
     def _apply(self, row: Row, position: Position | None, shot: Shot) -> None:
         shot.group = self._group
         if position:
-            shot.place(position)
+            shot.place(position, "table")
         elif not row.doubt:
             shot.remark("Its row of the pose table has no position on the globe.")
         if row.doubt:

@@ -17,7 +17,7 @@ _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _SPREADSHEET_DAYS = 30_000, 80_000
 _SHORTEST_STEP_SECONDS = 0.001
 # Counts of seconds below these are of the day or the week, and give no date.
-_GPS_SECONDS = 6.3e8, 2.5e9
+_EARLIEST_GPS_SECONDS = 6.3e8
 _UNIX_SECONDS = 9.4e8, 4.1e9
 # GPS time was 13 s ahead of UTC from 1999, and gained a second at the start of each of these months.
 _LEAP_SECONDS_BEFORE = 13
@@ -60,6 +60,7 @@ class _Reader:
         self.order = order
         self.guessed: str | None = None
         self._title, self._in_days = title, in_days
+        self._gps_seconds_now = (datetime.now(UTC) + timedelta(days=1)).timestamp() - _GPS_EPOCH
         self._days: dict[str, date | None] = {}
 
     def read(self, cell: str) -> datetime | None:
@@ -93,9 +94,8 @@ class _Reader:
         )
 
     def _counted(self, count: float) -> datetime | None:
-        if "gps" in self._title:
-            if not _GPS_SECONDS[0] < count < _GPS_SECONDS[1]:
-                return None
+        # Such a title may also mean the Unix time that the receiver gave, which as GPS time is ten years on.
+        if "gps" in self._title and _EARLIEST_GPS_SECONDS < count < self._gps_seconds_now:
             seconds = _GPS_EPOCH + count - _LEAP_SECONDS_BEFORE
             return time_at(seconds - bisect.bisect(_LEAPS, seconds - len(_LEAPS)))
         if self._in_days and _SPREADSHEET_DAYS[0] < count < _SPREADSHEET_DAYS[1]:

@@ -16,7 +16,7 @@ from ...errors import UsageError
 from ...options.sources import SourceSettings
 from ..area import Area, Box
 from ..clock import seconds_of, time_at
-from ..shot import Shot
+from ..shot import Shot, Tick
 from .web import ServiceError
 
 MOST_PICTURES = 100_000
@@ -65,7 +65,7 @@ class Service:
     largest_side: float = 360.0
 
 
-def pictures(service: Service, settings: SourceSettings) -> Iterator[Shot | LeftOut]:
+def pictures(service: Service, settings: SourceSettings, tick: Tick) -> Iterator[Shot | LeftOut]:
     """A sequence at a time, the newest first, so that thinning keeps recent pictures."""
     area = _area(service, settings)
     found: dict[str, Shot | LeftOut] = {}
@@ -77,8 +77,10 @@ def pictures(service: Service, settings: SourceSettings) -> Iterator[Shot | Left
             for items, narrower in threads.map(lambda query: _ask(service, query), queries):
                 waiting += narrower
                 for item in items:
-                    if isinstance(item, LeftOut) or (item.position and area.holds(item.position)):
+                    is_wanted = isinstance(item, LeftOut) or (item.position and area.holds(item.position))
+                    if is_wanted and item.name not in found:
                         found[item.name] = item
+                        tick()
             if len(found) > MOST_PICTURES:
                 raise UsageError(
                     f"{service.name} has more than {MOST_PICTURES:,} pictures there. "

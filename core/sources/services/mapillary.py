@@ -11,13 +11,13 @@ import httpx
 
 from ...camera import Lens, Pinhole, Pose, Sphere
 from ...capture import Credit, LeftOut, ServicePicture
-from ...errors import UsageError
+from ...errors import StreetTextError, UsageError
 from ...options.sources import TOKEN_VARIABLE, SourceSettings
 from ..clock import time_at
 from ..ground import position_at
 from ..header import number_in
 from ..lenses import lens_across
-from ..shot import Shot
+from ..shot import Shot, Tick
 from . import web
 from .listing import Overloaded, Query, Service, pictures
 
@@ -35,10 +35,14 @@ _THIS_COMPUTER = ("127.0.0.1", "::1", "localhost")
 _BYTES_PER_PIXEL, _USUAL_PIXELS = 0.2, 12_000_000
 
 
-def find(_source: str, settings: SourceSettings) -> Iterator[Shot | LeftOut]:
+class TokenError(StreetTextError):
+    """The token is missing or refused. No picture can be had without it, so this ends a run."""
+
+
+def find(_source: str, settings: SourceSettings, tick: Tick) -> Iterator[Shot | LeftOut]:
     api = (settings.service_url or API).rstrip("/")
     service = Service("Mapillary", partial(_search, api), partial(shot_of, api), LIMIT, _LARGEST_SIDE)
-    return pictures(service, settings)
+    return pictures(service, settings, tick)
 
 
 def download(picture: ServicePicture) -> bytes:
@@ -64,7 +68,7 @@ def _ask(url: str, parameters: dict[str, str | int]) -> dict[str, Any]:
         raise UsageError(f"Mapillary's token is sent only to {API}.")
     token = os.environ.get(TOKEN_VARIABLE, "").strip()
     if not (token and token.isascii() and token.isprintable()):
-        raise UsageError(
+        raise TokenError(
             f"Mapillary needs a token, from mapillary.com/dashboard/developers. Set {TOKEN_VARIABLE} to it."
         )
     return web.get(url, parameters, {"Authorization": f"OAuth {token}"}, _status_of).json()
@@ -78,7 +82,7 @@ def _status_of(reply: web.Reply) -> int:
     if error.get("error_subcode") == _TIMED_OUT:
         return httpx.codes.REQUEST_TIMEOUT
     if error.get("code") == _BAD_TOKEN or reply.status == httpx.codes.UNAUTHORIZED:
-        raise web.ServiceError("Mapillary refuses the token. Check it at mapillary.com/dashboard/developers.")
+        raise TokenError("Mapillary refuses the token. Check it at mapillary.com/dashboard/developers.")
     if "reduce the amount of data" in str(error.get("message")):
         raise Overloaded("Mapillary is overloaded: try again later.")
     return reply.status
@@ -95,6 +99,7 @@ def shot_of(api: str, image: dict[str, Any]) -> Shot:
         sequence=image.get("sequence") and str(image["sequence"]),
         position=position_at(*(image.get("computed_geometry") or image["geometry"])["coordinates"][:2]),
         heading=pose.heading,
+        position_source="service",
         heading_source=None if pose.heading is None else NAME,
         pitch=pose.pitch,
         roll=pose.roll,

@@ -13,7 +13,7 @@ from ...options.sources import SourceSettings
 from ..ground import position_at
 from ..header import number_in
 from ..lenses import lens_across, sphere_within
-from ..shot import Shot
+from ..shot import Shot, Tick
 from . import web
 from .listing import Query, Service, pictures
 
@@ -24,11 +24,10 @@ LIMIT = 2000
 _USUAL_BYTES = 4_000_000
 
 
-def find(_source: str, settings: SourceSettings) -> Iterator[Shot | LeftOut]:
+def find(_source: str, settings: SourceSettings, tick: Tick) -> Iterator[Shot | LeftOut]:
     api = (settings.service_url or CATALOGUE).rstrip("/")
-    for found in pictures(
-        Service("Panoramax", partial(_search, api), partial(shot_of, api), LIMIT), settings
-    ):
+    service = Service("Panoramax", partial(_search, api), partial(shot_of, api), LIMIT)
+    for found in pictures(service, settings, tick):
         if settings.only_360 and isinstance(found, Shot) and found.lens is None:
             yield LeftOut(found.name, "Not known to be a 360° image.")
         else:
@@ -62,6 +61,7 @@ def shot_of(api: str, item: dict[str, Any]) -> Shot:
         position=position,
         # pers:yaw often repeats the azimuth, so it is not added.
         heading=None if heading is None else heading % 360,
+        position_source="service",
         heading_source=None if heading is None else NAME,
         pitch=number_in(properties.get("pers:pitch")) or 0.0,
         roll=number_in(properties.get("pers:roll")) or 0.0,

@@ -112,7 +112,7 @@ def _client(_process: int) -> httpx.Client:
             follow_redirects=True, timeout=httpx.Timeout(60, connect=10), headers={"User-Agent": "streettext"}
         )
     except (ValueError, ImportError, httpx.InvalidURL):
-        raise ServiceError("The proxy settings can't be used: only HTTP and HTTPS proxies work.") from None
+        raise ServiceError("The proxy settings can't be used: check HTTPS_PROXY and ALL_PROXY.") from None
 
 
 def _asked_wait(retry_after: str) -> float:

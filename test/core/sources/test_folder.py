@@ -13,7 +13,9 @@ from pytest import approx
 
 from streettext.core.capture import Position
 from streettext.core.errors import ImageError, UsageError
+from streettext.core.options.sources import SourceSettings
 from streettext.core.pixels.opening import open_capture
+from streettext.core.sources.finding import find_captures
 from streettext.core.sources.folder import capture_of
 
 
@@ -82,6 +84,21 @@ def test_odd_entries_neither_hang_nor_end_the_walk(photo, find, tmp_path):
     found = find()
     assert found.names == ["good.jpg"]
     assert [each.failed for each in found.left_out] == [True] * 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs names of any bytes")
+def test_a_source_whose_own_path_is_not_text_is_refused(find, tmp_path):
+    (folder := tmp_path / os.fsdecode(b"caf\xe9")).mkdir()
+    with pytest.raises(UsageError, match=r"caf\? is not valid Unicode"):
+        find(folder)
+
+
+def test_each_file_is_counted_before_the_first_capture(photo, tmp_path):
+    ticks = []
+    photo()
+    photo()
+    next(find_captures(str(tmp_path), SourceSettings(), lambda: ticks.append(1)))
+    assert len(ticks) == 2
 
 
 def test_a_fingerprint_survives_a_copy_but_not_an_edit(photo, tmp_path):

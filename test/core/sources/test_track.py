@@ -22,7 +22,7 @@ def test_the_users_zone_and_offset(photo, gpx, find, settings):
     photo(second=7)
     found = find(gpx=gpx(NORTHWARDS), **settings)
     assert metres_north(found) == [30, 70]
-    assert (found.headings, found[0].note) == ([0, 0], None)
+    assert (found.headings, found[0].note, found[0].position_source) == ([0, 0], None, "track")
 
 
 def test_gps_time_and_the_files_zone_come_before_the_users(photo, gpx, find):

@@ -112,6 +112,7 @@ def test_a_folder_with_its_table(table, find, photo):
     photo("unlisted.jpg", at=(0, 0))
     found = find(poses=table("file,lat,lon", "listed,46,6", "absent,46,6"))
     listed, unlisted = found
+    assert (listed.position_source, unlisted.position_source) == ("table", "image")
     assert (listed.position, listed.pose.heading, listed.taken_at.second) == (Position(6, 46), 10, 5)
     assert (unlisted.position, unlisted.note) == (Position(5, 45), "No row of the pose table names it.")
     assert found.left_out[0] == LeftOut("poses.csv, row 3: absent", "The image is not in the folder.")
@@ -142,6 +143,13 @@ def test_a_name_that_several_folders_hold(table, find, photo):
     assert "Several files" in find(table("file,lat,lon", "a,45,5")).left_out[0].reason
 
 
+def test_many_runs_that_reuse_their_names(table, find, photo):
+    images = [photo(f"run{run}/images/a.jpg") for run in range(15)]
+    rows = [rf"D:\survey\Run{run}\images\a,{45 + run},5" for run in range(15)]
+    assert [capture.locator.path for capture in find(table("file,lat,lon", *rows))] == images
+    assert "Several files" in find(table("file,lat,lon", "a.jpg,45,5")).left_out[0].reason
+
+
 def test_rows_out_of_order_still_give_the_way_of_travel(table, find):
     rows = [f"{second},{45 + second / 10_000},5,2024-05-01 10:00:0{second}" for second in (3, 2, 1)]
     assert find(table("file,lat,lon,time", *rows)).headings == [0, 0, 0]
@@ -159,6 +167,7 @@ def test_rows_out_of_order_still_give_the_way_of_travel(table, find):
         (["1706781600000"], "timestamp", "2024-02-01T10:00:00+00:00"),
         (["45323.5", "45323.50001"], "timestamp", "2024-02-01T12:00:00"),
         (["45323.5", "45324.5"], "timestamp", None),
+        (["4000000000"], "gps_time", "2096-10-02T07:06:40+00:00"),
         (["300000.5"], "gps time", None),
         (["4/9/2022 43:17.2"], "date time", None),
         (["10:00:00"], "time", None),

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from streettext.core.capture import Capture, ServicePicture
-from streettext.core.errors import ImageError
+from streettext.core.errors import ImageError, StreetTextError
 from streettext.core.pixels.downloads import downloaded
 from streettext.core.pixels.opening import open_capture, prefetch
 from streettext.core.sources.services import web
@@ -68,6 +68,13 @@ def test_a_login_page_is_not_kept(serve, jpeg):
     with pytest.raises(ImageError, match="not an image"):
         downloaded(picture(server))
     assert downloaded(picture(server)) == jpeg
+
+
+def test_a_cache_that_cannot_be_written_ends_the_run(serve, jpeg, tmp_path):
+    (tmp_path / "pictures").touch()
+    with pytest.raises(StreetTextError, match="can't be kept") as raised:
+        downloaded(picture(serve(lambda request: jpeg)))
+    assert not isinstance(raised.value, ImageError)
 
 
 def test_an_endless_reply_is_cut(serve, monkeypatch):

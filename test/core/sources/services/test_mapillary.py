@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from streettext.core.camera import Pose, Sphere
 from streettext.core.capture import Capture, Position, ServicePicture
-from streettext.core.errors import ImageError, UsageError
+from streettext.core.errors import ImageError
 from streettext.core.pixels.opening import open_capture
 from streettext.core.sources.services import mapillary, web
 
@@ -103,12 +103,12 @@ def test_throttling_and_time_outs_pass(serve, find, waits):
 def test_a_missing_or_wrong_token_is_named_but_not_shown(serve, find, monkeypatch):
     server = serve(graph([]))
     monkeypatch.setenv("MAPILLARY_TOKEN", "mistaken")
-    with pytest.raises(web.ServiceError, match="refuses the token") as raised:
+    with pytest.raises(mapillary.TokenError, match="refuses the token") as raised:
         find("mapillary", area=AREA, service_url=server.url)
     assert "mistaken" not in str(raised.value)
     monkeypatch.delenv("MAPILLARY_TOKEN")
-    with pytest.raises(UsageError, match="MAPILLARY_TOKEN"):
-        find("mapillary", area=AREA, service_url=server.url)
+    with pytest.raises(mapillary.TokenError, match="MAPILLARY_TOKEN"):
+        open_capture(Capture("1", ServicePicture("mapillary", "1", f"{server.url}/1")))
     assert len(server.requests) == 1
 
 

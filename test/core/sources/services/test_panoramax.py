@@ -69,6 +69,7 @@ def test_a_picture_keeps_its_pose_and_credit_and_opens(instance, serve, jpeg):
     (capture,) = instance([item("p", host=store.url, **properties)])
     assert (capture.pose, capture.lens, capture.taken_at) == (Pose(70, 2, -3), Sphere(), START)
     assert capture.credit == Credit("A city", "etalab-2.0", capture.credit.link)
+    assert capture.position_source == "service"
     assert capture.credit.link.endswith("/?focus=pic&pic=p")
     assert (capture.download_bytes, store.requests) == (1234, [])
     assert open_capture(capture)[0].size == (100, 50)
