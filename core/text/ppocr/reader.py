@@ -35,9 +35,9 @@ class Framing:
     padding: int  # of plain grey at the end, which the network nearly always saw in training
 
 
-# Lower than the network was trained for. That saves a third and reads as well; at 32, hard words are lost.
+# Lower than the network was trained for. That saves a quarter, and loses few words; 32 would lose more.
 LOW = Framing(height=40, text_height=30, margin=12, padding=8)
-FULL = Framing(height=48, text_height=34, margin=11, padding=32)
+FULL = Framing(height=48, text_height=32, margin=16, padding=16)
 
 
 class Reader:
@@ -53,10 +53,9 @@ class Reader:
         can_lighten = script.reader == "reader" and not self._published.is_on_gpu
         self._light = self._lighten(model) if can_lighten else None
 
-    def read(self, scene: Scene, quad: Quad) -> list[Spelling]:
-        if not self._light:
-            return self.scrutinise(scene, quad)
-        return self._spell(_cut(scene, quad, LOW), LOW, self._light)
+    def read(self, scene: Scene, quad: Quad, with_care: bool) -> list[Spelling]:
+        framing = LOW if self._light and not with_care else FULL
+        return self._spell(_cut(scene, quad, framing), framing, self._light)
 
     def scrutinise(self, scene: Scene, quad: Quad) -> list[Spelling]:
         """Slower, but weighs the other scripts too, so that a window which is surely 日 is no sure B."""

@@ -19,7 +19,7 @@ HOPELESS, SURE = 0.03, 0.5
 SHORT_WORD = 2
 RINGS_AND_BARS = frozenset(["0", "o", "i", "l", "00", "oo", "ii", "ll"])
 # The area that two quads must share: of the smaller to hold the same ink, and of both to be read alike.
-SAME_INK, SAME_QUAD = 0.4, 0.7
+SAME_INK, SAME_QUAD = 0.4, 0.8
 # The scout's reading must be clearly better than the detector's, whose quads are the truer.
 SCOUT_HANDICAP = 0.75
 
@@ -66,12 +66,13 @@ class Transcript:
 
     def read(self, quad: Quad, is_detected: bool) -> list[Spelling]:
         """Read a quad of the detector's or the scout's, and return all its words, whether kept or not."""
-        words = self._reader.read(self._scene, quad)
+        is_prominent = is_detected and size_of(quad)[1] >= LARGE_HEIGHT
+        words = self._reader.read(self._scene, quad, with_care=is_prominent)
         if _is_short(words) and _kept(words, LENIENT):
             words = _confirmed(self._reader.scrutinise(self._scene, quad), words)
-        shape, is_large = _shape_of(quad), size_of(quad)[1] >= LARGE_HEIGHT
+        shape = _shape_of(quad)
         self._tried.append(shape)
-        if kept := _kept(words, LENIENT if is_detected and is_large else STRICT):
+        if kept := _kept(words, LENIENT if is_prominent else STRICT):
             worth = sum(word.confidence * len(word.letters) for word in kept)
             self._readings.append(_Reading(quad, shape, kept, worth * (1 if is_detected else SCOUT_HANDICAP)))
         return words
