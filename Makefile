@@ -46,12 +46,16 @@ bench: $(VENV)/installed fonts
 package:
 	python3 -m tools.package $(if $(REPOSITORY),--repository "$(REPOSITORY)") $(if $(EMAIL),--email "$(EMAIL)")
 
-# Hashes and no addresses, so that the locks work through anyone's mirror.
+# Hashes and no addresses, so that the locks work through anyone's mirror. The loop checks for wheels elsewhere.
 lock: $(UV)
 	$(UV) pip compile -q --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \
 		pyproject.toml -o requirements.lock
 	$(UV) pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
 		pyproject.toml --group dev -c requirements.lock -o requirements-dev.lock
+	for target in x86_64-pc-windows-msvc x86_64-apple-darwin aarch64-apple-darwin aarch64-manylinux_2_28; do \
+		MACOSX_DEPLOYMENT_TARGET=14.0 $(UV) pip compile -q --only-binary :all: --python-version 3.13 \
+			--python-platform $$target requirements.lock >/dev/null || exit; \
+	done
 
 fonts:
 	@tools/install-packages.sh $(FONT_PACKAGES)

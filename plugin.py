@@ -10,7 +10,7 @@ from qgis.core import QgsApplication
 from qgis.PyQt import sip
 from qgis.PyQt.QtCore import Qt
 
-from .ui.appearance import NAME, plugin_icon, tr
+from .ui.appearance import NAME, install_translation, plugin_icon, tr
 from .ui.link.core import Core
 from .ui.processing.provider import Provider
 
@@ -29,6 +29,7 @@ class StreetTextPlugin:
         self._undo = ExitStack()
         self.core = Core()
         self._undo.callback(self.core.close)
+        install_translation(self.core)
 
     def initProcessing(self) -> None:
         """`qgis_process` calls only this."""

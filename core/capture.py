@@ -64,6 +64,8 @@ class Capture:
     credit: Credit = Credit()
     # What the user should know, in plain words: why there is no position, or a doubt about it.
     note: str | None = None
+    # "image" (its own tags), "table", "track" or "service".
+    position_source: str | None = None
     # About how much opening it will download.
     download_bytes: int = 0
 

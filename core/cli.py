@@ -24,7 +24,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    values = vars(_parser().parse_args(arguments))
+    values = vars(
+        _parser().parse_args(_with_negatives_joined(sys.argv[1:] if arguments is None else arguments))
+    )
     command, wants_json, console = values.pop("command"), values.pop("json"), _Console()
     try:
         result = call(command, values, console.show_progress)
@@ -44,6 +46,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         console.say(f"streettext: {error}")
         return COULD_NOT_RUN
     return SOME_FAILED if failures else DONE
+
+
+def _with_negatives_joined(arguments: Sequence[str]) -> list[str]:
+    """argparse takes the value in `--area -0.1,51.5,…` or `--time-zone -05:00` for another option."""
+    return re.sub(r"(\0--[a-z-]+)\0(?=-[\d.])", r"\1=", "\0".join(arguments)).split("\0") if arguments else []
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -1,5 +1,6 @@
 """The spelling under which two texts count as the same: blind to case, accents and punctuation."""
 
+import re
 import unicodedata
 
 # Letters whose accent Unicode doesn't decompose, spelled as people type them on another keyboard.
@@ -9,6 +10,7 @@ _PLAIN_LETTERS = str.maketrans(
 # Latin, Greek and Cyrillic accents, and the optional vowel points of Hebrew and Arabic.
 # Other marks, such as Devanagari's vowels and the Japanese voicing mark, change the word.
 _ACCENTS = dict.fromkeys([*range(0x300, 0x370), *range(0x591, 0x5C8), *range(0x64B, 0x660)])
+_HOUSE_NUMBERS = re.compile(r"(\D{0,3}\d{1,4}[a-zA-Z]?)[-–/](\d{1,4}[a-zA-Z]?)\W?")
 
 
 def fold(text: str) -> str:
@@ -18,6 +20,16 @@ def fold(text: str) -> str:
     plain = unicodedata.normalize("NFKD", text).casefold().translate(_ACCENTS).translate(_PLAIN_LETTERS)
     kept = "".join(letter for letter in plain if unicodedata.category(letter)[0] in "LNM")
     return unicodedata.normalize("NFC", kept)
+
+
+def term_of(word: str) -> str:
+    """A word as search knows it: folded, but with a dash left between the house numbers of "12-14"."""
+    numbers = _HOUSE_NUMBERS.fullmatch(word)
+    return "-".join(map(fold, numbers.groups())) if numbers else fold(word)
+
+
+def terms_of(text: str) -> list[str]:
+    return [term for word in text.split() if (term := term_of(word))]
 
 
 def fold_words(text: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Writing a file whole, or not at all."""
 
-import tempfile
+import shutil
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,8 +13,19 @@ from .errors import StreetTextError
 def replacing(path: Path) -> Iterator[Path]:
     """A draft to write to. It takes the place of `path` only if all went well."""
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".streettext-") as folder:
-            yield Path(folder, path.name)
-            Path(folder, path.name).replace(path)
+        with draft_folder(path.parent) as folder:
+            yield folder / path.name
+            (folder / path.name).replace(path)
     except OSError as error:
         raise StreetTextError(f"{path} can't be written: {error.strerror or error}.") from error
+
+
+@contextmanager
+def draft_folder(parent: Path) -> Iterator[Path]:
+    """Not `tempfile`'s, whose files stay private on Windows, and which spins there if it may not write."""
+    folder = parent / f".streettext-{uuid.uuid4().hex[:8]}"
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)

@@ -85,6 +85,9 @@ class AddImagesDialog(QDialog):
 
     def start(self, source: str) -> None:
         """`source` is a path, a service's name, or empty."""
+        self.reading.fill(reading_values())
+        for form in (self.selection, self.placing, self.advanced):  # They were about another source.
+            form.fill({})
         kind = source if source in SERVICES else "file" if Path(source).is_file() else "folder"
         self.kind.setCurrentIndex(self.kind.findData(kind))
         if source and source not in SERVICES:

@@ -6,7 +6,7 @@ import base64
 from pathlib import Path
 
 from qgis.core import QgsApplication
-from qgis.PyQt.QtCore import QCoreApplication, Qt
+from qgis.PyQt.QtCore import QCoreApplication, QObject, Qt, QTranslator
 from qgis.PyQt.QtGui import QColor, QIcon, QImage
 from qgis.PyQt.QtWidgets import QGraphicsOpacityEffect, QLabel
 
@@ -19,6 +19,13 @@ ACCENT = QColor("#e8590c")
 def tr(text: str) -> str:
     # Qt's tools file the strings of a plain function under this context.
     return QCoreApplication.translate("@default", text)
+
+
+def install_translation(parent: QObject) -> None:
+    """For QGIS's language, if there is one. It lasts as long as `parent`."""
+    translator = QTranslator(parent)
+    if translator.load(f"streettext_{QgsApplication.locale()}", str(PLUGIN_FOLDER / "resources" / "i18n")):
+        QCoreApplication.installTranslator(translator)
 
 
 def plugin_icon() -> QIcon:

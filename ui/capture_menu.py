@@ -100,10 +100,10 @@ class CaptureMenu(QObject):
 
     def _do(self, act: Act, layer: QgsVectorLayer, capture: int, *_: object) -> None:
         """A click on one of the selected captures is meant for them all."""
-        selected = layer.selectedFeatureIds()
+        selected = set(layer.selectedFeatureIds())
         if which := identify(layer):
             self._bench.surveys.choose(which[0])
-            act(which[0], [capture, *(each for each in selected if each != capture and capture in selected)])
+            act(which[0], [capture, *sorted(selected - {capture} if capture in selected else ())])
 
     def _do_for_feature(self, act: Act, layer: QgsVectorLayer, feature: QgsFeature) -> None:
         self._do(act, layer, feature.id())

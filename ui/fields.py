@@ -41,10 +41,14 @@ class Form(QWidget):
         layout = QFormLayout(self)
         for option in self._options:
             self.fields[option.name] = field = _MAKERS[option.kind](option)
-            field.set((values or {}).get(option.name, option.default))
             field.changed.connect(self.changed)
             field.widget.setToolTip(tr(option.help))
             layout.addRow("" if option.kind is Kind.FLAG else tr(option.label), field.widget)
+        self.fill(values or {})
+
+    def fill(self, values: Values) -> None:
+        for option in self._options:
+            self.fields[option.name].set(values.get(option.name, option.default))
 
     def values(self) -> Values:
         """Those that differ from their defaults."""

@@ -43,6 +43,7 @@ class Jobs(QObject):
         self._core, self._surveys = core, surveys
         # Each with what to do with its result, and how to try it again.
         self._tasks: dict[Task, tuple[Callable[[Any], object], Callable[[], object]]] = {}
+        self._awaiting_set_up: list[Callable[[], object]] = []
         core.failed.connect(self.tell_failure)
         QgsProject.instance().cleared.connect(self.cancel)
 
@@ -51,26 +52,21 @@ class Jobs(QObject):
         return bool(self._tasks)
 
     def set_up(self, then: Callable[[], object] | None = None) -> None:
-        def report(shortfall: Shortfall) -> None:
-            is_short = shortfall.models or shortfall.tesseract
-            level = (
-                Qgis.MessageLevel.Warning
-                if shortfall.models and shortfall.tesseract
-                else Qgis.MessageLevel.Info
-            )
-            self.told.emit(News(str(shortfall), level, ((tr("Try again"), self.set_up),) if is_short else ()))
-            if then:
-                then()
-
-        work = partial(set_up, self._core, reading_values())
-        self._start(tr("Setting up Street Text"), work, report, partial(self.set_up, then))
+        """One at a time: whoever asks while it runs waits for the same one."""
+        self._awaiting_set_up += [then] if then and then not in self._awaiting_set_up else []
+        if not any(again == self.set_up for _, again in self._tasks.values()):
+            work = partial(set_up, self._core, reading_values())
+            self._start(tr("Setting up Street Text"), work, self._go_on_after, self.set_up)
 
     def remove_environment(self) -> None:
-        self._core.restart()
+        def remove(*_: object) -> None:
+            self._core.restart(wait_for_it=True)
+            self._core.environment.remove()
+
         done = News(tr("The environment is removed. Surveys and downloaded models stay."))
         self._start(
             tr("Removing the environment"),
-            lambda *_: self._core.environment.remove(),
+            remove,
             lambda _: self.told.emit(done),
             self.remove_environment,
         )
@@ -112,7 +108,6 @@ class Jobs(QObject):
                 )
             )
 
-        self._core.unlock_token()
         self.run(
             tr("Reading {}").format(survey.stem),
             "read",
@@ -132,6 +127,9 @@ class Jobs(QObject):
 
     def tell_failure(self, error: CoreError, again: Callable[[], object] | None = None) -> None:
         offers: list[tuple[str, Callable[[], object]]] = [(tr("Try again"), again)] if again else []
+        if error.kind == "TokenError" and again and self._core.unlock_token():
+            again()
+            return
         if error.kind == "NotSetUp":
             offers = [(tr("Set up"), partial(self.set_up, again))]
         self.told.emit(News(str(error), Qgis.MessageLevel.Critical, tuple(offers)))
@@ -139,6 +137,16 @@ class Jobs(QObject):
     def cancel(self) -> None:
         for task in list(self._tasks):
             task.cancel()
+
+    def _go_on_after(self, shortfall: Shortfall) -> None:
+        cannot_read, is_short = (
+            shortfall.models and shortfall.tesseract,
+            shortfall.models or shortfall.tesseract,
+        )
+        level = Qgis.MessageLevel.Warning if cannot_read else Qgis.MessageLevel.Info
+        self.told.emit(News(str(shortfall), level, ((tr("Try again"), self.set_up),) if is_short else ()))
+        while self._awaiting_set_up:
+            self._awaiting_set_up.pop(0)()
 
     def _tell_summary(self, reply: Reply) -> None:
         self.told.emit(News(reply["summary"], Qgis.MessageLevel.Success))

@@ -70,8 +70,8 @@ class ReviewDock(QgsDockWidget):
         self._review(0, longitude=spot.x(), latitude=spot.y())
 
     def nudge(self, azimuth: float) -> None:
-        if self.sign and (place := point_of(self.sign)) is not None:
-            self.move_to(travel(place, NUDGE_METRES, azimuth))
+        if self.sign and self.sign["error_m"] is not None:  # An unplaced one is only at its camera.
+            self.move_to(travel(point_of(self.sign), NUDGE_METRES, azimuth))
 
     def _make_buttons(self) -> QGridLayout:
         grid = QGridLayout()

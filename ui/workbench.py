@@ -66,7 +66,9 @@ class Workbench(QObject):
         """Zoom the map to a hit, and look at it."""
         sighting = sighting or hit["sightings"][0]
         self.marks.show_hit(hit, sighting)
-        self.wants_view.emit({"capture": sighting["capture_id"], "word": sighting["word_id"]})
+        self.wants_view.emit(
+            {"capture": sighting["capture_id"], "word": sighting["word_id"], "azimuth": sighting["azimuth"]}
+        )
 
     def _frame_survey(self, survey: Path) -> None:
         project = QgsProject.instance()

@@ -1,14 +1,17 @@
 """Describing a survey, and mending it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ..errors import UsageError
-from ..progress import OnProgress
+from ..progress import OnProgress, Stage
 from ..survey import captures as stored
-from ..survey.file import PathLike, read_survey, write_survey
+from ..survey.file import PathLike, Survey, read_survey, write_survey
 from .signs import update_signs
+
+_CAPTURES_A_TRANSACTION = 500
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,14 @@ def info(survey: PathLike) -> Info:
 def remove(survey: PathLike, captures: Sequence[int], *, progress: OnProgress | None = None) -> Change:
     """Remove captures and their words. The images stay."""
     with write_survey(survey) as opened:
-        with opened.transaction():
-            count = sum(stored.remove_capture(opened, capture) for capture in captures)
+        before = opened.count("captures")
+        _edit_each(
+            opened,
+            captures,
+            partial(stored.remove_capture, opened),
+            Stage("Removing", len(captures), progress),
+        )
+        count = before - opened.count("captures")
         update_signs(opened, progress)
     return Change(count, f"Captures removed: {count:,}.")
 
@@ -66,19 +75,28 @@ def correct_heading(
 ) -> Change:
     """Correct the recorded headings of these captures' whole sequences, in place of an earlier correction."""
     with write_survey(survey) as opened:
-        with opened.transaction():
-            ids = stored.whole_sequences(opened, captures)
-            stored.correct_heading(opened, ids, offset, mirrored)
+        ids = stored.whole_sequences(opened, captures)
+        correct = partial(stored.correct_heading, opened, offset=offset, mirrored=mirrored)
+        _edit_each(opened, ids, correct, Stage("Correcting", len(ids), progress))
         update_signs(opened, progress)
     return Change(len(ids), f"Headings corrected: {len(ids):,}.")
 
 
-def relink(survey: PathLike, folder: PathLike) -> Change:
+def relink(survey: PathLike, folder: PathLike, *, progress: OnProgress | None = None) -> Change:
     """Find the survey's missing images in the folder that they were moved to."""
     from ..survey.relinking import relink_missing
 
     if not Path(folder).is_dir():
         raise UsageError(f"There is no folder {folder}.")
     with write_survey(survey) as opened:
-        found, missing = relink_missing(opened, Path(folder))
+        found, missing = relink_missing(opened, Path(folder), progress)
     return Change(found, f"Images found again: {found:,}. Still missing: {missing:,}.")
+
+
+def _edit_each(survey: Survey, captures: Sequence[int], edit: Callable[[int], None], stage: Stage) -> None:
+    """In short transactions, so that a run on the same survey is not locked out."""
+    for start in range(0, len(captures), _CAPTURES_A_TRANSACTION):
+        with survey.transaction():
+            for capture in (batch := captures[start : start + _CAPTURES_A_TRANSACTION]):
+                edit(capture)
+        stage.advance(len(batch))

@@ -13,6 +13,7 @@ from typing import Literal, TypeVar
 from ..capture import Capture, LeftOut
 from ..errors import ImageError, StreetTextError, UsageError
 from ..home import home_folder
+from ..options.indexing import REDO
 from ..options.reading import ReadingSettings, WorkerSettings
 from ..options.sources import TABLE_SUFFIXES, SourceSettings
 from ..progress import OnProgress, Stage
@@ -82,7 +83,7 @@ def index(
     if Path(survey).suffix.lower() != ".gpkg":
         raise UsageError(f"A survey's name ends in .gpkg, and {Path(survey).name} doesn't.")
     Stage("Finding images", None, progress)
-    found = _with_a_capture(map(_storable, find_captures(str(source), sources)), source)
+    found = _with_a_capture(find_captures(str(source), sources), source)
     overrule = _says_where(source, sources)
     report = Report()
     with _only_run(survey), write_survey(survey, create=True) as opened:
@@ -137,16 +138,6 @@ def _says_where(source: PathLike, sources: SourceSettings) -> bool:
     return choosing_only != SourceSettings() or Path(source).suffix.lower() in TABLE_SUFFIXES
 
 
-def _storable(found: Capture | LeftOut) -> Capture | LeftOut:
-    """A survey holds UTF-8, and a name from an old archive may not be."""
-    if isinstance(found, Capture):
-        try:
-            str(getattr(found.locator, "path", "")).encode()
-        except UnicodeEncodeError:
-            return LeftOut(found.name, "Its name or its folder's is not valid UTF-8. Rename it.", failed=True)
-    return found
-
-
 def _with_a_capture(found: Iterator[Capture | LeftOut], source: PathLike) -> Iterator[Capture | LeftOut]:
     """The same things, once it is certain that there will be something to make a survey of."""
     left_out: list[LeftOut] = []
@@ -199,6 +190,8 @@ def _batches(items: Iterable[Item], most: int = 20_000) -> Iterator[list[Item]]:
 
 
 def _unread(survey: Survey, redo: Redo | None, reading: ReadingSettings) -> list[int]:
+    if redo not in (None, *REDO.choices):
+        raise UsageError(f"redo is one of {', '.join(REDO.choices)}, not '{redo}'.")
     engine = None
     if redo == "other-engine":
         from ..text.engines import load_engine

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..capture import Capture, LeftOut
+from ..errors import UsageError
 from ..options.sources import SourceSettings
 from ..progress import OnProgress, Stage
 from ..sources.finding import find_captures
@@ -52,6 +53,9 @@ def preview(
     progress: OnProgress | None = None,
 ) -> Preview:
     """Count what `index` would add and leave out. `table` names a CSV file to get a row for each."""
+    inputs = [Path(each).resolve() for each in (source, sources.poses) if each]
+    if table and (Path(table).suffix.lower() != ".csv" or Path(table).resolve() in inputs):
+        raise UsageError(f"The table needs a .csv file of its own, and {table} is none.")
     result, reasons, examples = Preview(), Counter[str](), dict[str, str]()
     stage = Stage("Finding images", None, progress)
 

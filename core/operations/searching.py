@@ -1,5 +1,6 @@
 """Asking a survey for words and places."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -93,4 +94,4 @@ def crops(survey: PathLike, lines: Sequence[int]) -> dict[int, bytes]:
     """The stored JPEG of each of these lines that has one."""
     with read_survey(survey) as opened:
         query = "SELECT line_id, jpeg FROM crops WHERE line_id IN (SELECT value FROM json_each(?))"
-        return dict(opened.connection.execute(query, (str(list(lines)),)))
+        return dict(opened.connection.execute(query, (json.dumps(list(lines)),)))

@@ -71,7 +71,7 @@ def view(
         row, execute = capture_row(opened, capture), opened.connection.execute
         words = execute("SELECT fid, text, quad FROM words WHERE capture_id = ?", (capture,)).fetchall()
         line = execute(
-            "SELECT l.* FROM words w JOIN lines l ON l.id = line_id WHERE fid = ?", (word,)
+            "SELECT l.* FROM words w JOIN lines l ON l.id = w.line_id WHERE w.fid = ?", (word,)
         ).fetchone()
         stored = capture_of(row, opened)
     pose, viewpoint = (
@@ -82,14 +82,14 @@ def view(
         azimuth, elevation = map(float, angles_of(pose.rotation() @ rays_at(line["yaw"], line["pitch"])))
         field_of_view = max(25.0, 2.5 * line["width"], 8 * line["height"] * width / height)
     look = Pose(pose.heading if azimuth is None else azimuth, elevation)
-    look, eye = viewpoint.settle(pose, look, field_of_view, (width, height))
-    to_camera = look.rotation().T @ pose.rotation()
-    assert isinstance(eye.lens, Pinhole) and look.heading is not None
+    azimuth, elevation, field_of_view = viewpoint.settle(pose, look, field_of_view, (width, height))
+    eye = Camera(Pinhole(field_of_view), width, height)
+    to_camera = Pose(azimuth, elevation).rotation().T @ pose.rotation()
     details = (row["name"], (row["taken_at"] or "")[:10], row["author"], row["licence"])
     return Frame(
         jpeg=cv2.imencode(".jpg", viewpoint.render(to_camera, eye), _QUALITY)[1].tobytes(),
-        aim=Aim(capture, look.heading, look.pitch),
-        field_of_view=eye.lens.field_of_view,
+        aim=Aim(capture, azimuth, elevation),
+        field_of_view=field_of_view,
         outlines=_outlines(words, viewpoint.camera, to_camera, eye),
         caption=" · ".join(filter(None, details)),
         position=stored.position,
@@ -122,14 +122,13 @@ def best_view(survey: PathLike, longitude: float, latitude: float) -> Aim:
     """The capture that shows a spot best: a recent one that faces it from across a street."""
     spot = Position(longitude, latitude)
     with read_survey(survey) as opened:
-        near = [
-            (row["fid"], capture_of(row, opened)) for row in captures_around(opened, spot, FARTHEST_METRES)
-        ]
-    if not near:
+        near = captures_around(opened, spot, FARTHEST_METRES)
+        best = min(
+            near, key=lambda row: _unfitness(capture_of(row, opened), _camera_at(row), spot), default=None
+        )
+    if best is None:
         raise StreetTextError(f"No capture lies within {FARTHEST_METRES:.0f} m of that spot.")
-    number, best = min(near, key=lambda each: _unfitness(each[1], spot))
-    assert best.position
-    return Aim(number, 0.0 if best.pose.heading is None else bearing(best.position, spot), 0.0)
+    return Aim(best["fid"], 0.0 if best["heading"] is None else bearing(_camera_at(best), spot), 0.0)
 
 
 def thumbnail(image: PathLike, width: int) -> bytes:
@@ -164,8 +163,9 @@ def _distance_looked_at(
 ) -> float:
     """That of the placed sign nearest the middle of the view, if one is near it."""
     signs = survey.connection.execute(
-        """SELECT w.azimuth, w.elevation, s.longitude, s.latitude FROM words w JOIN signs s ON s.fid = sign_id
-           WHERE w.capture_id = ? AND error_m NOT NULL""",
+        """SELECT w.azimuth, w.elevation, s.longitude, s.latitude
+           FROM words w JOIN signs s ON s.fid = w.sign_id
+           WHERE w.capture_id = ? AND s.error_m NOT NULL""",
         (capture,),
     ).fetchall()
     aside = [float(angle_between(rays_at(*sign[:2]), rays_at(azimuth, elevation))) for sign in signs]
@@ -174,11 +174,14 @@ def _distance_looked_at(
     return distance(camera, Position(*signs[aside.index(min(aside))][2:]))
 
 
-def _unfitness(capture: Capture, spot: Position) -> tuple[bool, float]:
-    assert capture.position
+def _camera_at(row: sqlite3.Row) -> Position:
+    return Position(row["longitude"], row["latitude"])
+
+
+def _unfitness(capture: Capture, camera: Position, spot: Position) -> tuple[bool, float]:
     lens, heading = capture.lens or Sphere(), capture.pose.heading
     reach = lens.field_of_view / 2 if isinstance(lens, Pinhole) else (lens.right - lens.left) / 2
-    misses = heading is None or abs(turn(bearing(capture.position, spot) - heading)) > reach
+    misses = heading is None or abs(turn(bearing(camera, spot) - heading)) > reach
     years = capture.taken_at.toordinal() / 365 if capture.taken_at else 2000
     # From right under a wall one sees little of it. A year's age is as bad as a metre.
-    return misses, abs(distance(capture.position, spot) - USUAL_METRES / 2) - years
+    return misses, abs(distance(camera, spot) - USUAL_METRES / 2) - years

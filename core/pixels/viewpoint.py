@@ -26,8 +26,8 @@ class Viewpoint:
 
     def settle(
         self, pose: Pose, look: Pose, field_of_view: float, size: tuple[int, int]
-    ) -> tuple[Pose, Camera]:
-        """The nearest view that stays on the image, and within its useful range of zoom."""
+    ) -> tuple[float, float, float]:
+        """The nearest azimuth, elevation and field of view that stay on the image, at a useful zoom."""
         lens, rotation = self.camera.lens, pose.rotation()
         yaw, pitch = angles_of(rays_at(look.heading or 0.0, np.clip(look.pitch, -89, 89)) @ rotation)
         left, top, right, bottom = self._edges()
@@ -37,8 +37,7 @@ class Viewpoint:
 
         closest = size[0] / self.camera.pixels_per_degree / MOST_MAGNIFICATION
         widest = WIDEST_VIEW if isinstance(lens, Sphere) else _fitting(self.camera, lens, size)
-        eye = Camera(Pinhole(min(max(field_of_view, closest), widest)), *size)
-        return Pose(float(azimuth) % 360, float(elevation)), eye
+        return float(azimuth) % 360, float(elevation), min(max(field_of_view, closest), widest)
 
     def render(self, to_camera: Floats, eye: Camera) -> Pixels:
         """`to_camera` turns the eye's rays (rows) into the camera's."""

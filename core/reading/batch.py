@@ -15,7 +15,7 @@ from ..options.reading import ReadingSettings, WorkerSettings
 from ..pixels.opening import prefetch
 from .pool import LocalPool, prepare_to_read
 from .reading import Reading, read_capture
-from .run import Run
+from .run import Run, image_error
 
 DOWNLOADS_AT_ONCE = 4
 
@@ -49,9 +49,10 @@ def read_one(errand: Errand, settings: ReadingSettings, workers: WorkerSettings)
     """The same for a lone image that someone is waiting for. Starting a worker would take longer than it."""
     prepare_to_read(workers.workers or loky.cpu_count())
     try:
-        yield [(errand, run_errand(settings, errand))]
-    except ImageError as error:
-        yield [(errand, error)]
+        outcome: Reading | ImageError = run_errand(settings, errand)
+    except Exception as error:
+        outcome = image_error(error)
+    yield [(errand, outcome)]
 
 
 def run_errand(settings: ReadingSettings, errand: Errand) -> Reading:

@@ -1,7 +1,9 @@
 """Reading on the workers of a Dask scheduler."""
 
 import hashlib
+import math
 import socket
+import time
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -19,6 +21,7 @@ from .run import Run
 # Tasks wait at the scheduler, so that a worker that joins finds work at once.
 TASKS_A_THREAD = 4
 LEAST_TASKS = 32
+_SECONDS_BETWEEN_COUNTS = 5
 
 
 def read_on_cluster(errands: Iterable[Errand], settings: ReadingSettings, address: str) -> Outcomes:
@@ -29,10 +32,12 @@ def read_on_cluster(errands: Iterable[Errand], settings: ReadingSettings, addres
 
 class ClusterPool:
     def __init__(self, address: str) -> None:
-        self._address = address
+        self._address, self._threads, self._counted = address, 0, -math.inf
 
     @property
     def size(self) -> int:
+        if time.monotonic() > self._counted + _SECONDS_BETWEEN_COUNTS:  # Workers come and go.
+            self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
         return max(LEAST_TASKS, TASKS_A_THREAD * self._threads)
 
     def start(self) -> Executor:
@@ -44,7 +49,6 @@ class ClusterPool:
             self._client = Client(self._address, timeout=10, set_as_default=False)
         except (OSError, ValueError) as error:
             raise StreetTextError(f"No Dask scheduler answers at {self._address}.") from error
-        self._threads = sum(self._client.nthreads().values())
         return self._client.get_executor(pure=False)
 
     def stop(self) -> None:

@@ -11,7 +11,11 @@ import loky
 import psutil
 
 _BYTES_A_WORKER = 800_000_000
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"], "1")
+_VARIABLES = {
+    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"], "1"),
+    # Workers keep their freed memory on purpose, which loky would take for a leak.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "4000000000",
+}
 
 
 class Pool(Protocol):
@@ -39,7 +43,7 @@ class LocalPool:
     def start(self) -> Executor:
         # Unlike the standard pool, loky can kill its workers, and asks no __main__ guard of users' scripts.
         self._executor = loky.ProcessPoolExecutor(
-            self.size, initializer=_prepare_worker, initargs=(os.getpid(), self._threads), env=_ONE_THREAD
+            self.size, initializer=_prepare_worker, initargs=(os.getpid(), self._threads), env=_VARIABLES
         )
         return self._executor
 

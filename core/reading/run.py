@@ -43,6 +43,10 @@ class Run(Generic[Item, Result]):
         try:
             while self._fill():
                 finished, _ = wait(self._running, _TICK_SECONDS, FIRST_COMPLETED)
+                if any(future.cancelled() for future in finished):
+                    raise StreetTextError(
+                        "The scheduler has gone. What was read is stored: run again to go on."
+                    )
                 if any(isinstance(future.exception(), BrokenExecutor) for future in finished):
                     yield self._recover()
                 else:
@@ -97,10 +101,13 @@ def _watched(task: Callable[[Item], Result], item: Item, patience: float) -> Res
 
 def _outcome(future: Future[Result]) -> Result | ImageError:
     error = future.exception()
-    if error is None:
-        return future.result()
+    return future.result() if error is None else image_error(error)
+
+
+def image_error(error: BaseException) -> ImageError:
+    """What went wrong as one image's failure; unless no image could be read, and then it is raised."""
     if isinstance(error, ImageError):
         return error
-    if isinstance(error, StreetTextError):  # No image could be read, as with an engine that is missing.
+    if isinstance(error, StreetTextError | ImportError):
         raise error
     return ImageError(f"Reading it failed ({type(error).__name__}: {error}).")

@@ -51,9 +51,10 @@ def near_words(survey: Survey, phrase: Phrase, count: int) -> list[str]:
 def _best_spelling(survey: Survey, term: str) -> tuple[str, float, int] | None:
     """The term as it was most surely read, that confidence, and how often the term was read."""
     row = survey.connection.execute(
-        """SELECT w.text, confidence, count
-           FROM terms JOIN words w USING (term) LEFT JOIN signs s ON s.fid = sign_id
-           WHERE term = ? AND (review IS NULL OR review = 'accepted') ORDER BY confidence DESC LIMIT 1""",
+        """SELECT w.text, w.confidence, t.count
+           FROM terms t JOIN words w ON w.term = t.term LEFT JOIN signs s ON s.fid = w.sign_id
+           WHERE t.term = ? AND (s.review IS NULL OR s.review = 'accepted')
+           ORDER BY w.confidence DESC LIMIT 1""",
         (term,),
     ).fetchone()
     return row and (row["text"].strip(".,:;!?-'\"()"), row["confidence"], row["count"])

@@ -8,6 +8,7 @@ from ..survey.rows import image_of
 from .likeness import text_likeness
 from .matches import Match
 from .query import Phrase
+from .stored import SIGN_AS_A_WORD
 
 MOST_SIGHTINGS = 20
 _SIGHTINGS = """
@@ -28,8 +29,9 @@ class Sighting:
     azimuth: float | None
     taken_at: str | None
     capture_id: int
-    line_id: int
-    word_id: int
+    # None if a reviewed sign was not read there again.
+    line_id: int | None
+    word_id: int | None
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class Hit:
 
 def hit_of(match: Match, phrase: Phrase, survey: Survey) -> Hit:
     word, execute = match.word, survey.connection.execute
-    sightings = [sighting_of(word["fid"], survey)]
+    sightings = [sighting_of(word["fid"], survey) if word["fid"] else _lost_sighting(word["sign_id"], survey)]
     text = word["line"]
     sign = execute("SELECT text, error_m, review FROM signs WHERE fid = ?", (word["sign_id"],)).fetchone()
     if sign:
@@ -93,16 +95,11 @@ def hit_of(match: Match, phrase: Phrase, survey: Survey) -> Hit:
 
 def hit_of_sign(survey: Survey, sign_id: int, step: int) -> Hit | None:
     which = {
-        0: "s.fid = ?",
-        1: "s.fid > ? AND review IS NULL ORDER BY s.fid",
-        -1: "s.fid < ? ORDER BY s.fid DESC",
+        0: "w.sign_id = ?",
+        1: "w.sign_id > ? AND s.review IS NULL ORDER BY w.sign_id",
+        -1: "w.sign_id < ? ORDER BY w.sign_id DESC",
     }[step]
-    word = survey.connection.execute(
-        f"""SELECT w.fid, w.sign_id, w.capture_id, w.confidence, s.text AS line, s.longitude, s.latitude
-            FROM signs s CROSS JOIN words w ON w.sign_id = s.fid AND w.line_id = s.line_id
-            WHERE {which} LIMIT 1""",  # nosec B608
-        (sign_id,),
-    ).fetchone()
+    word = survey.connection.execute(f"{SIGN_AS_A_WORD} WHERE {which} LIMIT 1", (sign_id,)).fetchone()
     return word and hit_of(Match(1.0, word), Phrase(), survey)
 
 
@@ -110,6 +107,13 @@ def sighting_of(word_id: int, survey: Survey) -> Sighting:
     return _sighting(
         survey.connection.execute(f"{_SIGHTINGS} WHERE w.fid = ?", (word_id,)).fetchone(), survey
     )
+
+
+def _lost_sighting(sign_id: int, survey: Survey) -> Sighting:
+    query = """SELECT NULL, c.fid, NULL, s.azimuth, s.text,
+                      c.longitude, c.latitude, c.path, c.service, c.taken_at
+               FROM signs s CROSS JOIN captures c ON c.fid = s.capture_id WHERE s.fid = ?"""
+    return _sighting(survey.connection.execute(query, (sign_id,)).fetchone(), survey)
 
 
 def _sighting(row: sqlite3.Row, survey: Survey) -> Sighting:

@@ -1,17 +1,18 @@
 """How well a text that was read answers what was typed, from 0 (not at all) to 1 (exactly)."""
 
+import re
 from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
-from ..folding import fold_words
+from ..folding import terms_of
 from .query import Phrase
 
 # The most that each way of matching can score. Anything exact outranks everything else.
 EXACT, CONFUSED, PREFIX, SLIPPED, FRAGMENT, CUT_OFF = 1.0, 0.8, 0.75, 0.75, 0.65, 0.6
 OUT_OF_ORDER = 0.8
 
-_LOOK_ALIKES = (("0", "o"), ("1", "l"), ("i", "l"), ("5", "s"), ("8", "b"))
+_LOOK_ALIKES = (("0", "o"), ("1", "l"), ("i", "l"), ("5", "s"), ("8", "b"), ("-", ""))
 _RUN_TOGETHER = (("rn", "m"), ("vv", "w"))
 _THAI_TO_KHMER, _FIRST_CJK = range(0xE00, 0x1800), 0x2E80
 
@@ -31,7 +32,12 @@ class Wanted:
         is_number = term.isdigit()
         # One slip turns a short word into another word, and a house number into the neighbour's.
         self.slips = int(len(term) >= 7) if is_number else (len(term) >= 4) + (len(term) >= 7)
-        self.may_be_fragment = len(term) >= (4 if is_number else 3) or _is_unspaced(term)
+        # 12 is in N°12, 12b and 12-14, but 120 is another house. Two letters can only begin a word.
+        if is_number and len(term) < 4:
+            self.find_in = re.compile(rf"(?<!\d){term}(?!\d)").search
+        else:
+            pattern = re.compile(re.escape(term))
+            self.find_in = pattern.search if len(term) >= 3 or _is_unspaced(term) else pattern.match
         self.shapes = {shape(term)} | {
             shape(term.replace(*swap)) for pair in _RUN_TOGETHER for swap in (pair, pair[::-1])
         }
@@ -51,12 +57,9 @@ class Wanted:
             return CONFUSED
         if 0 < slips <= self.slips:
             scores.append(SLIPPED * (1 - slips / (len(term) + 1)))
-        if other.startswith(term):
-            # 12 may go on to 12b, but 120 is another house.
-            if self.may_be_fragment or not (term.isdigit() and other[len(term)].isdigit()):
-                scores.append(PREFIX * (2 + len(term) / len(other)) / 3)
-        elif self.may_be_fragment and term in other:
-            scores.append(FRAGMENT * (1 + len(term) / len(other)) / 2)
+        if part := self.find_in(other):
+            share = len(term) / len(other)
+            scores.append(FRAGMENT * (1 + share) / 2 if part.start() else PREFIX * (2 + share) / 3)
         elif other in self.cut_offs:
             scores.append(CUT_OFF * (1 + len(other) / len(term)) / 2)
         return max(scores)
@@ -64,7 +67,7 @@ class Wanted:
 
 def text_likeness(phrase: Phrase, text: str) -> float:
     """The phrase in a run of the text's words, wherever its spaces fall; or else its words in any order."""
-    words = fold_words(text)
+    words = terms_of(text)
     if not all("".join(run) in _runs(words, sum(map(len, run))) for run in phrase.quoted):
         return 0.0
     if phrase.is_exact:

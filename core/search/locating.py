@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..capture import Position
-from ..folding import fold_words
+from ..folding import terms_of
 from ..sources.ground import distance
 from ..survey.file import Survey
 from ..survey.rows import position_of
@@ -46,11 +46,11 @@ def rank_places(
     survey: Survey, text: str, limit: int, must_have_position: bool = False, but: int = 0
 ) -> list[Place]:
     """`but` is a capture to leave out: the one that is being located."""
-    evidence = _gather(survey, fold_words(text))
+    evidence = _gather(survey, terms_of(text))
     evidence.pop(but, None)
     candidates = heapq.nlargest(MOST_CANDIDATES, evidence, key=lambda capture: _worth(evidence[capture]))
     rows = survey.connection.execute(
-        "SELECT fid, longitude, latitude FROM json_each(?) CROSS JOIN captures ON fid = value",
+        "SELECT c.fid, c.longitude, c.latitude FROM json_each(?) j CROSS JOIN captures c ON c.fid = j.value",
         (json.dumps(candidates),),
     )
     positions = {
@@ -78,6 +78,12 @@ def _gather(survey: Survey, words: list[str]) -> dict[int, Evidence]:
         word: [term for term in matcher.terms(word) if term.likeness >= LEAST_LIKENESS] for word in longest
     }
     evidence: defaultdict[int, Evidence] = defaultdict(dict)
+    rejected = {
+        row[0]
+        for row in execute(
+            "SELECT w.fid FROM signs s JOIN words w ON w.sign_id = s.fid WHERE s.review = 'rejected'"
+        )
+    }
     postings = 0
     for word in sorted(alike, key=lambda word: _count(alike[word])):
         total = _count(alike[word])
@@ -90,7 +96,7 @@ def _gather(survey: Survey, words: list[str]) -> dict[int, Evidence]:
             rows = execute(
                 "SELECT capture_id, fid FROM words WHERE term = ? LIMIT ?", (term.text, MOST_POSTINGS)
             )
-            for capture, word_id in rows:
+            for capture, word_id in (row for row in rows if row["fid"] not in rejected):
                 evidence[capture].setdefault(word, (weight, word_id))
     return evidence
 

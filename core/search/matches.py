@@ -62,7 +62,7 @@ class Matcher:
         if len(phrase.words) > 1 and not phrase.is_exact:
             self._keep(best, self._in_one_image(phrase, among), are_ranked=False)
         self._keep(best, self._corrected(phrase, among), are_ranked=False)
-        return sorted(best.values(), key=lambda match: (-match.score, match.word["fid"]))[: self._limit]
+        return sorted(best.values(), key=lambda match: (-match.score, match.word["fid"] or 0))[: self._limit]
 
     def terms(self, text: str, is_exact: bool = False, is_whole: bool = False) -> list[Term]:
         """The survey's terms that match one folded term, best first. `is_whole` forbids mere parts of it."""
@@ -127,12 +127,15 @@ class Matcher:
                 yield _match(likeness, word)
 
     def _corrected(self, phrase: Phrase, among: set[int] | None) -> Iterator[Match]:
-        """Signs whose text a person typed. That replaces what was read there, and is certain."""
-        rows = self._survey.connection.execute("SELECT fid, text FROM signs WHERE review = 'corrected'")
+        """Signs whose text a person typed, in place of what was read; or vouched for, and is read no more."""
+        rows = self._survey.connection.execute(
+            """SELECT fid, text FROM signs
+               WHERE review = 'corrected' OR (review = 'accepted' AND sightings = 0)"""
+        )
         for sign_id, text in rows.fetchall():
             is_possible = fuzz.partial_ratio(phrase.words[0], fold(text), score_cutoff=40)
             if is_possible and (likeness := text_likeness(phrase, text)):
-                yield from (Match(likeness, word) for word in self.words.of_corrected_sign(sign_id, among))
+                yield from (Match(likeness, word) for word in self.words.of_reviewed_sign(sign_id, among))
 
 
 def _match(weight: float, word: sqlite3.Row) -> Match:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from ..errors import UsageError
-from ..folding import fold, fold_words
+from ..folding import fold, terms_of
 
 LONGEST_QUERY = 200
 _PIECE = re.compile(r"[\"“”„«]([^\"“”„«»]*)[\"“”»]|([^\s\"“”„«»]+)")
@@ -48,5 +48,5 @@ def parse(text: str) -> Query:
 
 
 def _phrase(pieces: list[tuple[str, str]]) -> Phrase:
-    words = tuple(word for quoted, plain in pieces for word in fold_words(quoted + plain))
-    return Phrase(words, tuple(tuple(fold_words(quoted)) for quoted, _ in pieces if quoted))
+    words = tuple(word for quoted, plain in pieces for word in terms_of(quoted + plain))
+    return Phrase(words, tuple(tuple(terms_of(quoted)) for quoted, _ in pieces if quoted))

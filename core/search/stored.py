@@ -9,11 +9,17 @@ from ..survey.file import Survey
 
 _AFTER_EVERY_LETTER = "\U0010ffff"
 _WORDS = """
-    SELECT w.fid, w.capture_id, w.line_id, w.sign_id, w.confidence, w.azimuth, w.elevation, l.text AS line,
+    SELECT w.fid, w.capture_id, w.line_id, w.sign_id, w.confidence, l.text AS line,
            coalesce(s.longitude, c.longitude) AS longitude, coalesce(s.latitude, c.latitude) AS latitude
     FROM words w CROSS JOIN captures c ON c.fid = w.capture_id CROSS JOIN lines l ON l.id = w.line_id
     LEFT JOIN signs s ON s.fid = w.sign_id
-    WHERE is_among(w.capture_id)
+"""
+# The same columns for a sign, by its best word. A reviewed sign outlives its words, and then has none.
+SIGN_AS_A_WORD = """
+    SELECT (SELECT min(fid) FROM words WHERE sign_id = s.fid AND line_id = s.line_id) AS fid,
+           w.capture_id, s.line_id, w.sign_id, 1.0 AS confidence, s.text AS line, s.longitude, s.latitude
+    FROM (SELECT fid AS sign_id, capture_id FROM signs) w
+    CROSS JOIN signs s ON s.fid = w.sign_id CROSS JOIN captures c ON c.fid = w.capture_id
 """
 _AS_READ = "(s.review IS NULL OR s.review = 'accepted') AND w.confidence >= :confidence"
 
@@ -23,19 +29,19 @@ class StoredWords:
         self._connection = survey.connection
         self._among: set[int] | None = None
         self._values: dict[str, object] = {"confidence": only.min_confidence}
-        self._select, self._area = _WORDS, None
+        self._filter, self._area = "", None
         self._connection.create_function("is_among", 1, self._is_among)
         if only.since:
-            self._select += " AND c.taken_at >= :since"
+            self._filter += " AND c.taken_at >= :since"
             self._values["since"] = only.since.isoformat()
         if only.until:
-            self._select += " AND substr(c.taken_at, 1, 10) <= :until"
+            self._filter += " AND substr(c.taken_at, 1, 10) <= :until"
             self._values["until"] = only.until.isoformat()
         if only.area:
             from ..sources.area import Area  # Shapely takes longer to load than a search takes.
 
             self._area = Area(only.area)
-            self._select += """ AND coalesce(s.longitude, c.longitude) BETWEEN :west AND :east
+            self._filter += """ AND coalesce(s.longitude, c.longitude) BETWEEN :west AND :east
                                 AND coalesce(s.latitude, c.latitude) BETWEEN :south AND :north"""
             self._values |= zip(("west", "south", "east", "north"), self._area.bounds, strict=True)
 
@@ -47,8 +53,8 @@ class StoredWords:
         condition = f"w.term = :term AND w.following BETWEEN :start AND :end AND {_AS_READ}"
         return self._rows(condition, among, term=term, start=start, end=start + _AFTER_EVERY_LETTER)
 
-    def of_corrected_sign(self, sign_id: int, among: set[int] | None) -> Iterator[sqlite3.Row]:
-        return self._rows("w.sign_id = :sign ORDER BY w.line_id = s.line_id DESC", among, sign=sign_id)
+    def of_reviewed_sign(self, sign_id: int, among: set[int] | None) -> Iterator[sqlite3.Row]:
+        return self._rows("w.sign_id = :sign", among, SIGN_AS_A_WORD, sign=sign_id)
 
     def captures_with(self, term: str) -> list[int]:
         return [
@@ -60,9 +66,13 @@ class StoredWords:
             0
         ]
 
-    def _rows(self, condition: str, among: set[int] | None, **values: object) -> Iterator[sqlite3.Row]:
+    def _rows(
+        self, condition: str, among: set[int] | None, select: str = _WORDS, **values: object
+    ) -> Iterator[sqlite3.Row]:
         self._among = among
-        for row in self._connection.execute(f"{self._select} AND {condition}", self._values | values):
+        for row in self._connection.execute(
+            f"{select} WHERE is_among(w.capture_id) {self._filter} AND {condition}", self._values | values
+        ):
             if self._area is None or self._area.holds(Position(row["longitude"], row["latitude"])):
                 yield row
 

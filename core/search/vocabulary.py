@@ -26,7 +26,8 @@ class Vocabulary:
     """The commonest terms come first. Some may since have left the survey, which does no harm."""
 
     source: tuple[object, ...] = ()
-    last_id: int = 0
+    # The id and text of the newest term. If a backup has replaced the file, they no longer agree.
+    newest: tuple[object, ...] = (0, None)
     terms: NDArray[Any] = field(default_factory=lambda: np.empty(0, object))
     lengths: NDArray[Any] = field(default_factory=lambda: np.empty(0, np.uint8))
     masks: NDArray[Any] = field(default_factory=lambda: np.empty(0, np.uint64))
@@ -52,11 +53,10 @@ class Vocabulary:
         return terms[distances <= slips].tolist()
 
     def containing(self, wanted: Wanted) -> Iterator[str]:
-        part, mask = wanted.term, _mask(shape(wanted.term))
-        holding = np.flatnonzero((self.masks & mask == mask) & (self.lengths > len(part)))
+        mask = _mask(part := shape(wanted.term))
+        holding = np.flatnonzero((self.masks & mask == mask) & (self.lengths >= len(part)))
         for start in range(0, len(holding), _CHUNK):
-            found = [term for term in self.terms[holding[start : start + _CHUNK]].tolist() if part in term]
-            yield from (term for term in found if wanted.may_be_fragment or term.startswith(part))
+            yield from filter(wanted.find_in, self.terms[holding[start : start + _CHUNK]].tolist())
 
 
 _loading = threading.Lock()
@@ -67,20 +67,22 @@ def vocabulary_of(survey: Survey) -> Vocabulary:
     """The last survey's stays in memory, and takes in just the terms that were added since."""
     global _latest
     execute = survey.connection.execute
-    source = (survey.path, survey.path.stat().st_ino, execute("SELECT id FROM streettext").fetchone()[0])
+    source = (survey.path, execute("SELECT id FROM streettext").fetchone()[0])
     with _loading:
-        known = _latest if _latest.source == source else Vocabulary(source)
+        is_same = execute("SELECT 1 FROM terms WHERE id = ? AND term = ?", _latest.newest).fetchone()
+        known = _latest if is_same and _latest.source == source else Vocabulary(source)
         # One long string is several times quicker to fetch than a million rows.
-        text, counts, last_id = execute(
-            "SELECT group_concat(term, char(10)), group_concat(count), max(id) FROM terms WHERE id > ?",
-            (known.last_id,),
+        text, counts = execute(
+            "SELECT group_concat(term, char(10)), group_concat(count) FROM terms WHERE id > ?",
+            known.newest[:1],
         ).fetchone()
         if text:
             order = np.argsort(-np.fromstring(counts, np.int64, sep=","), kind="stable")
             new = (np.array(text.split("\n"), object), *_measure(shape(text)))
             old = (known.terms, known.lengths, known.masks)
             terms, lengths, masks = (np.concatenate([a, b[order]]) for a, b in zip(old, new, strict=True))
-            known = Vocabulary(source, last_id, terms, lengths, masks)
+            newest = tuple(execute("SELECT max(id), term FROM terms").fetchone())
+            known = Vocabulary(source, newest, terms, lengths, masks)
         _latest = known
         return known
 

@@ -12,7 +12,7 @@ from .rows import row_of
 from .words import delete_words, derive_directions, note_change
 
 _PLACEMENT = (
-    *("longitude", "latitude", "recorded_heading", "heading_source", "pitch", "roll"),
+    *("longitude", "latitude", "position_source", "recorded_heading", "heading_source", "pitch", "roll"),
     *("taken_at", "clock", "sequence", "note"),
 )
 
@@ -26,7 +26,7 @@ class Arrival(enum.Enum):
 def add_captures(survey: Survey, captures: Sequence[Capture], overrule: bool = False) -> list[Arrival]:
     """Add captures, or bring those for the same images up to date.
 
-    A stored position gives way only to `overrule`: a plain run over a folder must not undo its pose table.
+    A stored pose gives way only to `overrule`, and that of a table or a track never to an image's own tags.
     """
     rows = [row_of(capture, survey) for capture in captures]
     # Nearly all are plainly new, and going in together is three times as fast.
@@ -47,10 +47,9 @@ def add_captures(survey: Survey, captures: Sequence[Capture], overrule: bool = F
     return arrivals
 
 
-def correct_heading(survey: Survey, capture_ids: Iterable[int], offset: float, mirrored: bool) -> None:
+def correct_heading(survey: Survey, capture_id: int, offset: float, mirrored: bool) -> None:
     """Replace any earlier correction, so that 0 and False restore the recorded heading."""
-    for capture_id in capture_ids:
-        _update(survey, capture_id, {"heading_offset": offset, "heading_mirrored": mirrored})
+    _update(survey, capture_id, {"heading_offset": offset, "heading_mirrored": mirrored})
 
 
 def whole_sequences(survey: Survey, capture_ids: Iterable[int]) -> list[int]:
@@ -64,9 +63,9 @@ def whole_sequences(survey: Survey, capture_ids: Iterable[int]) -> list[int]:
     return [row["fid"] for row in rows]
 
 
-def remove_capture(survey: Survey, capture_id: int) -> bool:
+def remove_capture(survey: Survey, capture_id: int) -> None:
     delete_words(survey, capture_id)
-    return survey.connection.execute("DELETE FROM captures WHERE fid = ?", (capture_id,)).rowcount > 0
+    survey.connection.execute("DELETE FROM captures WHERE fid = ?", (capture_id,))
 
 
 def _same_image(survey: Survey, new: dict[str, Any]) -> sqlite3.Row | None:
@@ -93,13 +92,20 @@ def _bring_up_to_date(survey: Survey, old: sqlite3.Row, new: dict[str, Any], ove
         delete_words(survey, old["fid"])
         changes |= {"fingerprint": new["fingerprint"] or old["fingerprint"], "lens": new["lens"]}
         changes |= {"status": "pending", "error": None, "engine": None, "words": None, "word_count": None}
-    if new["longitude"] is not None and (overrule or is_changed or old["longitude"] is None):
+    is_worse = new["position_source"] == "image" and old["position_source"] in ("table", "track")
+    if is_changed and _has_moved(old, new) and not is_worse:  # Another photo has taken its name.
+        survey.connection.execute("DELETE FROM anchors WHERE capture_id = ?", (old["fid"],))
+    if new["longitude"] is not None and not is_worse and (overrule or is_changed or old["longitude"] is None):
         changes |= {name: new[name] for name in _PLACEMENT}
     changes = {name: value for name, value in changes.items() if value != old[name]}
     if not changes:
         return Arrival.KNOWN
     _update(survey, old["fid"], changes)
     return Arrival.CHANGED
+
+
+def _has_moved(old: sqlite3.Row, new: dict[str, Any]) -> bool:
+    return (old["longitude"], old["latitude"]) != (new["longitude"], new["latitude"])
 
 
 def _update(survey: Survey, capture_id: int, changes: dict[str, Any]) -> None:
@@ -114,9 +120,9 @@ def _update(survey: Survey, capture_id: int, changes: dict[str, Any]) -> None:
 def _stored_keys(survey: Survey, rows: list[dict[str, Any]]) -> set[str]:
     """Those of these rows' paths and fingerprints that the survey has."""
     found = survey.connection.execute(
-        """SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM captures WHERE path = value) UNION ALL
-           SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM captures WHERE fingerprint = value)""",
-        [json.dumps([row[key] for row in rows if row[key]]) for key in ("path", "fingerprint")],
+        """SELECT c.path FROM json_each(?) j CROSS JOIN captures c ON c.path = j.value UNION ALL
+           SELECT c.fingerprint FROM json_each(?) j CROSS JOIN captures c ON c.fingerprint = j.value""",
+        [json.dumps(list({row[key] for row in rows})) for key in ("path", "fingerprint")],
     )
     return {row[0] for row in found}
 

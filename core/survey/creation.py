@@ -1,7 +1,6 @@
 """Making an empty survey."""
 
 import sqlite3
-import tempfile
 import uuid
 from contextlib import closing
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyogrio.raw
 
+from ..output import draft_folder
 from ..resources import RESOURCES
 from .sign_tables import OTHER_SIGN_TABLES, SIGN_COLUMNS
 from .tables import CAPTURE_COLUMNS, FORMAT_VERSION, OTHER_TABLES, WORD_COLUMNS
@@ -30,8 +30,8 @@ _STYLE_TABLE = """
 
 def create_survey(path: Path) -> None:
     """Make it aside and move it into place, so that a half-made survey never has the name."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".streettext-") as folder:
-        draft = Path(folder, "survey.gpkg")
+    with draft_folder(path.parent) as folder:
+        draft = folder / "survey.gpkg"
         for layer in _POINT_LAYERS:
             pyogrio.raw.write(
                 draft,

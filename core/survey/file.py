@@ -144,13 +144,18 @@ def _create(path: Path) -> None:
         raise StreetTextError(f"A survey can't be made in {path.parent}: {cause}.") from error
 
 
-def _refuse_network_drive(path: Path) -> None:
+def _is_on_network_drive(path: Path) -> bool:
+    if os.name == "nt":  # Resolving a path has turned a mapped letter into the share's name.
+        return path.drive.startswith("\\\\")
     import psutil
 
     drives = [drive for drive in psutil.disk_partitions(all=True) if path.is_relative_to(drive.mountpoint)]
     drive = max(reversed(drives), key=lambda drive: len(drive.mountpoint), default=None)
-    is_remote = drive and (drive.fstype in _NETWORK_FILE_SYSTEMS or "remote" in drive.opts.split(","))
-    if is_remote or path.drive.startswith("\\\\"):
+    return drive is not None and drive.fstype in _NETWORK_FILE_SYSTEMS
+
+
+def _refuse_network_drive(path: Path) -> None:
+    if _is_on_network_drive(path):
         raise StreetTextError(
             f"{path.parent} is on a network drive, where a survey can be damaged. Save it on this "
             f"computer, such as {Path.home() / path.name}. The images can stay where they are."

@@ -2,16 +2,18 @@
 
 import os
 from collections import defaultdict
+from functools import cache
 from itertools import takewhile
 from operator import eq
 from pathlib import Path, PurePosixPath
 
 from ..errors import ImageError
-from ..sources.folder import capture_of
+from ..progress import OnProgress, Stage
+from ..sources.files import fingerprint_of, opened
 from .file import Survey
 
 
-def relink_missing(survey: Survey, folder: Path) -> tuple[int, int]:
+def relink_missing(survey: Survey, folder: Path, progress: OnProgress | None) -> tuple[int, int]:
     """Point each missing image at its file under `folder`. Gives how many were found, and how many not."""
     namesakes: defaultdict[str, list[Path]] = defaultdict(list)
     for parent, _, names in os.walk(folder.resolve()):
@@ -21,14 +23,23 @@ def relink_missing(survey: Survey, folder: Path) -> tuple[int, int]:
         "SELECT path, fingerprint, seconds FROM captures WHERE service IS NULL GROUP BY path"
     ).fetchall()
     missing = [row for row in rows if not survey.real_path(row["path"]).exists()]
-    moves = []
+
+    @cache
+    def by_contents(name: str) -> dict[str | None, list[Path]]:
+        files = defaultdict(list)
+        for path in namesakes[name]:
+            files[_fingerprint(path)].append(path)
+        return files
+
+    moves, stage = [], Stage("Relinking", len(missing), progress)
     for row in missing:
         old = PurePosixPath(row["path"])
-        candidates = namesakes[old.name]
-        if row["fingerprint"] and row["seconds"] is None:
-            candidates = [path for path in candidates if _fingerprint(path) == row["fingerprint"]]
-        if new := _closest(old, candidates):
+        is_known = row["fingerprint"] and row["seconds"] is None
+        if new := _closest(
+            old, by_contents(old.name)[row["fingerprint"]] if is_known else namesakes[old.name]
+        ):
             moves.append((survey.stored_path(new), row["path"]))
+        stage.advance()
     with survey.transaction() as connection:
         connection.executemany("UPDATE captures SET path = ? WHERE path = ?", moves)
     return len(moves), len(missing) - len(moves)
@@ -36,7 +47,8 @@ def relink_missing(survey: Survey, folder: Path) -> tuple[int, int]:
 
 def _fingerprint(path: Path) -> str | None:
     try:
-        return capture_of(path).fingerprint
+        with opened(path) as file:
+            return fingerprint_of(file)
     except ImageError:
         return None
 

@@ -24,6 +24,7 @@ def row_of(capture: Capture, survey: Survey) -> dict[str, Any]:
         **_locator_columns(capture.locator, survey),
         "longitude": position and position.longitude,
         "latitude": position and position.latitude,
+        "position_source": capture.position_source,
         "recorded_heading": capture.pose.heading,
         "heading_source": capture.heading_source,
         "pitch": capture.pose.pitch,
@@ -60,6 +61,7 @@ def capture_of(row: sqlite3.Row, survey: Survey) -> Capture:
         sequence=row["sequence"],
         credit=Credit(row["author"], row["licence"], row["link"]),
         note=row["note"],
+        position_source=row["position_source"],
     )
 
 

@@ -21,6 +21,7 @@ CAPTURE_COLUMNS = """
     link TEXT
     longitude REAL
     latitude REAL
+    position_source TEXT     -- image, table, track or service
     recorded_heading REAL
     heading_offset REAL      -- decided by people, as is heading_mirrored
     heading_mirrored BOOLEAN

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..camera import Camera, Floats, Pose, angle_between, angles_of, rays_at
-from ..folding import fold
+from ..folding import term_of
 from .file import Survey
 from .points import point
 from .rows import capture_row, lens_text, pose_of
@@ -140,7 +140,7 @@ def _directions(pose: Pose, in_camera: Floats) -> list[tuple[Any, float]]:
 
 
 def _search_keys(line: "Line") -> list[tuple[str, str | None]]:
-    terms = [fold(word.text) for word in line.words]
+    terms = [term_of(word.text) for word in line.words]
     return [
         (term, "".join(terms[after : after + LONGEST_FOLLOWING])[:LONGEST_FOLLOWING] or None)
         for after, term in enumerate(terms, 1)

@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import Protocol
 
-from ..errors import StreetTextError
-from ..options.reading import AUTO_ORDER, ReadingSettings
+from ..errors import StreetTextError, UsageError
+from ..options.reading import AUTO_ORDER, ENGINES, ReadingSettings
 from .explain import Explainer
 from .lines import Line
 from .scene import Scene
@@ -17,6 +17,8 @@ class Engine(Protocol):
 
 def load_engine(settings: ReadingSettings) -> tuple[str, Engine]:
     """The engine that was asked for and its name; for `auto`, the most accurate one that can run."""
+    if settings.engine not in ("auto", *ENGINES):
+        raise UsageError(f"There is no engine '{settings.engine}'. Choose auto, {', '.join(ENGINES)}.")
     *preferred, last = AUTO_ORDER if settings.engine == "auto" else [settings.engine]
     for name in preferred:
         try:

@@ -52,6 +52,8 @@ def test_detect_keeps_the_order_and_the_paths_given(run, tmp_path, draw_sign, mo
         (["search", "none.gpkg", "x"], 3, "There is no survey"),
         (["search", "none.gpkg", "x", "--since", "1/2/24"], 2, "a date such as"),
         (["search", "none.gpkg", "x", "--limit", "-1"], 2, "a whole number"),
+        (["preview", ".", "--table", "a.jpg"], 2, "a .csv file of its own"),
+        (["index", ".", "-o", "s.gpkg", "--area", "-1,50,-0.5,51"], 3, "No usable image"),
         (["index", "none", "-o", "s.gpkg"], 2, "no file or folder"),
         (["index", ".", "-o", "s.shp"], 2, "ends in .gpkg"),
         (["detect", "a.jpg", "--engine", "ppocr"], 3, "PP-OCR"),

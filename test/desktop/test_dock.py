@@ -35,7 +35,7 @@ def drop(widget, path):
     )
 
 
-@pytest.mark.parametrize("crs", ["EPSG:4326", "EPSG:2154", "EPSG:3035"])
+@pytest.mark.parametrize("crs", ["EPSG:4326", "EPSG:2154", "EPSG:32631"])
 def test_a_hit_is_zoomed_to_and_pointed_at_in_any_crs(user, demo, crs):
     user.open(demo)
     QgsProject.instance().setCrs(QgsCoordinateReferenceSystem(crs))
@@ -95,6 +95,7 @@ def test_the_extent_filter_follows_the_map(user, demo):
     user.open(demo)
     page = user.dock.page
     user.search("sushi")
+    user.wait_until(lambda: user.plugin.viewer.frame)
     page.filter_button.setChecked(True)
     page.in_view.setChecked(True)
     user.canvas.setExtent(QgsRectangle(0, 0, 100, 100))

@@ -1,5 +1,7 @@
-"""Windows and macOS can't be run here, so their logic is tested with the platform's name changed."""
+"""Set-up's choices. Those for Windows and macOS are tested with the platform's name changed."""
 
+import os
+import site
 import sys
 from pathlib import Path
 
@@ -7,7 +9,8 @@ import pytest
 from qgis.core import QgsNetworkAccessManager
 from qgis.PyQt.QtNetwork import QNetworkProxy
 
-from streettext.ui.link.environment import Environment, python_choice, qgis_python, uv_variables
+from streettext.ui.link.environment import Environment
+from streettext.ui.link.installer import lend_osgeo4w_libraries, python_choice, qgis_python, uv_variables
 from streettext.ui.link.variables import child_variables
 
 
@@ -19,9 +22,25 @@ def test_windows_uses_the_python_beside_qgis(monkeypatch):
     assert Environment().python.parts[-2:] == ("Scripts", "python.exe")
 
 
+def test_windows_borrows_osgeo4w_s_libraries_but_not_its_certificates(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setenv("OSGEO4W_ROOT", str(tmp_path / "QGIS é"))
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "QGIS é" / "bin" / "bundle.crt"))
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path / "ours"))
+    assert {"SSL_CERT_FILE", "SSL_CERT_DIR"} & set(child_variables()) == {"SSL_CERT_DIR"}
+
+    added, packages = [], tmp_path / "Lib" / "site-packages"
+    packages.mkdir(parents=True)
+    lend_osgeo4w_libraries(tmp_path)
+    monkeypatch.undo()
+    monkeypatch.setattr(os, "add_dll_directory", added.append, raising=False)
+    site.addpackage(str(packages), "osgeo4w.pth", set())
+    assert added == [str(tmp_path / "QGIS é" / "bin")]
+
+
 def test_macos_gets_a_standalone_python(monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
-    assert python_choice() == ["--managed-python", "--python", ">=3.11,<3.15"]
+    assert python_choice() == ["--managed-python", "--python", "3.13"]
 
 
 def test_a_python_that_is_too_old_is_left_for_uv_to_replace(monkeypatch):
@@ -33,10 +52,10 @@ def test_a_python_that_is_too_old_is_left_for_uv_to_replace(monkeypatch):
 def test_pip_s_settings_reach_uv():
     variables = uv_variables(
         ":env:.index-url='http://127.0.0.1/near'\nglobal.index-url='http://127.0.0.1/far'\n"
-        "global.find-links='\\n/a b\\n/c'\ninstall.no-index='true'\nglobal.timeout='9'"
+        "global.find-links='\\n/a /b\\n/c'\ninstall.no-index='true'\nglobal.timeout='9'"
     )
     assert variables["UV_INDEX_URL"] == "http://127.0.0.1/near"
-    assert (variables["UV_FIND_LINKS"], variables["UV_OFFLINE"]) == ("/a b,/c", "true")
+    assert (variables["UV_FIND_LINKS"], variables["UV_OFFLINE"]) == ("/a,/b,/c", "true")
     assert "UV_OFFLINE" not in uv_variables("global.no-index='false'")
 
 

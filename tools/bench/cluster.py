@@ -27,13 +27,13 @@ def main() -> None:
 
 def _read_on_cluster(survey: Path) -> None:
     options = {"host": "127.0.0.1", "dashboard_address": None, "preload": [trivial.__name__]}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:  # type: ignore[no-untyped-call]
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
         workers = streettext.WorkerSettings(scheduler=cluster.scheduler_address)
         start, spent = time.perf_counter(), time.process_time()
         writing = time.thread_time()
         report = streettext.read(
             survey,
-            reading=streettext.ReadingSettings("trivial", crops=False, keep_plates=True),
+            reading=streettext.ReadingSettings("stroke", crops=False, keep_plates=True),
             workers=workers,
         )
         seconds, spent = time.perf_counter() - start, time.process_time() - spent

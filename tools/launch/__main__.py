@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+import zlib
 from pathlib import Path
 
 from ..package import ROOT, package
@@ -20,7 +21,9 @@ def main() -> None:
     parser.add_argument("--find", default="sushi", help="what to search for, where there is no display")
     arguments = parser.parse_args()
     images = arguments.images and arguments.images.expanduser().resolve()
-    survey = FOLDER / f"{images.name if images else 'demo street'}.gpkg"
+    survey = FOLDER / (
+        f"{images.name}-{zlib.crc32(bytes(images)):08x}.gpkg" if images else "demo street.gpkg"
+    )
     _install_plugin(FOLDER / "profiles" / "default")
     if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
         os.environ.update(STREETTEXT_RUN_SURVEY=str(survey), STREETTEXT_RUN_IMAGES=str(images or ""))

@@ -11,8 +11,8 @@ from typing import Any
 from qgis.PyQt.QtCore import QObject, Qt, pyqtSignal
 
 from ..appearance import tr
-from .environment import Environment, OnStep
-from .process import Cancelled, CoreError, CoreProcess, Reply, Values
+from .environment import Environment
+from .process import Cancelled, CoreError, CoreProcess, OnStep, Reply, Values
 from .variables import child_variables, token_variables, unlock_token
 
 
@@ -93,16 +93,23 @@ class Core(QObject):
             if survey and not self._is_closed:
                 self.survey_changed.emit(str(survey))
 
-    def unlock_token(self) -> None:
-        """Call on the main thread, before work that may fetch Mapillary's pictures."""
-        if unlock_token():
+    def unlock_token(self) -> bool:
+        """On the main thread, once Mapillary's token is needed. Says whether that made it available."""
+        if is_unlocked := unlock_token():
             self.restart()
+        return is_unlocked
 
-    def restart(self) -> None:
-        """The next question starts a new resident process, with the settings as they are then."""
+    def restart(self, wait_for_it: bool = False) -> None:
+        """The next question starts a new resident process, with the settings as they are then.
+
+        Wait before deleting the environment: Windows can't delete a library that is loaded.
+        """
         with self._lock:
-            if self._resident:
-                self._resident.close()
+            resident = self._resident
+        if resident:
+            resident.close()
+            if wait_for_it:
+                resident.wait()
 
     def close(self) -> None:
         self._is_closed = True
@@ -116,7 +123,7 @@ class Core(QObject):
         try:
             return CoreProcess(self.environment.python, {**child_variables(), **token_variables()})
         except OSError as error:
-            raise self._noting(CoreError(str(error), "ModuleNotFoundError")) from error
+            raise CoreError(tr("Street Text's core can't be started: {}.").format(error.strerror)) from error
 
     def _noting(self, error: CoreError) -> CoreError:
         """An environment that has lost a library is made again by the next set-up."""

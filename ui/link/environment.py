@@ -1,31 +1,22 @@
-"""The core's private Python environment: where it is, and making it."""
+"""The core's private Python environment: where it is, and whether it is whole."""
 
 from __future__ import annotations
 
-import ast
 import hashlib
 import os
 import shutil
-import subprocess  # nosec B404
 import sys
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from qgis.core import QgsApplication
 from qgis.PyQt.QtCore import QLockFile
 
 from ..appearance import PLUGIN_FOLDER, tr
-from .process import Cancelled, CoreError, start_program
-from .variables import child_variables, proxy_variables
+from .process import Cancelled, CoreError, OnStep
 
 LOCK_FILE = PLUGIN_FOLDER / "requirements.lock"
-UV_REQUIREMENT = "uv>=0.14,<0.15"
-OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
-
-# Given a step's description and how far along the set-up is, from 0 to 1.
-OnStep = Callable[[str, float], None]
 
 
 class Environment:
@@ -45,13 +36,21 @@ class Environment:
 
     @property
     def is_ready(self) -> bool:
-        return self._finished_mark.exists() and self.python.exists()
+        if not (self._finished_mark.exists() and self.python.exists()):
+            return False
+        # An upgrade of QGIS can take away the Python that it was built on.
+        settings = (
+            line.partition("=") for line in (self.folder / "pyvenv.cfg").read_text("utf-8").splitlines()
+        )
+        return all(Path(value.strip()).exists() for name, _, value in settings if name.strip() == "home")
 
     def mark_broken(self) -> None:
         self._finished_mark.unlink(missing_ok=True)
 
     def install(self, on_step: OnStep, is_cancelled: Callable[[], bool]) -> None:
         """Whatever an interrupted attempt left is thrown away; uv's cache keeps what it downloaded."""
+        from .installer import Installer
+
         self.home.mkdir(parents=True, exist_ok=True)
         lock = QLockFile(str(self.home / "set-up.lock"))
         lock.setStaleLockTime(0)
@@ -63,7 +62,7 @@ class Environment:
         try:
             if not self.is_ready:
                 self.remove()
-                _Installer(self, on_step, is_cancelled).run()
+                Installer(on_step, is_cancelled).run(self.folder, self.python, LOCK_FILE)
                 self._finished_mark.touch()
         finally:
             lock.unlock()
@@ -77,133 +76,3 @@ class Environment:
     @property
     def _finished_mark(self) -> Path:
         return self.folder / "finished"
-
-
-class _Installer:
-    def __init__(self, environment: Environment, on_step: OnStep, is_cancelled: Callable[[], bool]) -> None:
-        self._environment, self._on_step, self._is_cancelled = environment, on_step, is_cancelled
-
-    def run(self) -> None:
-        environment = self._environment
-        self._on_step(tr("Getting the installer"), 0.05)
-        # QGIS's Python may need QGIS's variables to start at all.
-        own_variables = {**os.environ, **proxy_variables(), "PYTHONUTF8": "1"}
-        pip = self._find_pip(own_variables)
-        settings = self._run([*pip, "config", "list"], own_variables) if pip else ""
-        variables = {**uv_variables(settings), **child_variables()}
-        uv = [shutil.which("uv") or self._fetch_uv(pip, own_variables), "--no-config"]
-
-        self._on_step(tr("Making a private Python"), 0.2)
-        self._run([*uv, "venv", *python_choice(), environment.folder], variables)
-        self._on_step(tr("Downloading libraries (about 250 MB)"), 0.3)
-        sync = ["pip", "sync", "--require-hashes", "--only-binary", ":all:", "--python", environment.python]
-        self._run([*uv, *sync, *(["--no-index"] if "UV_OFFLINE" in variables else []), LOCK_FILE], variables)
-
-    def _find_pip(self, variables: dict[str, str]) -> list[Any]:
-        for pip in ([qgis_python(), "-m", "pip"], ["pip3"], ["pip"]):
-            try:
-                self._run([*pip, "--version"], variables)
-            except CoreError:
-                continue
-            return list(pip)
-        return []
-
-    def _fetch_uv(self, pip: list[Any], variables: dict[str, str]) -> Path:
-        if not pip:
-            raise CoreError(
-                tr(
-                    "Set-up needs pip or uv, and found neither. On Debian or Ubuntu, run "
-                    "'sudo apt install python3-pip'; or install uv, which needs no admin rights. "
-                    "Then try again."
-                )
-            )
-        target = self._environment.home / "uv"
-        options = ["--no-user", "--only-binary", ":all:", "--retries", "2", "--target", target]
-        self._run([*pip, "install", *options, UV_REQUIREMENT], {**variables, "PIP_REQUIRE_VIRTUALENV": "0"})
-        return target / "bin" / ("uv.exe" if sys.platform == "win32" else "uv")
-
-    def _run(self, arguments: list[Any], variables: dict[str, str]) -> str:
-        try:
-            process = start_program(arguments, variables, stdin=subprocess.DEVNULL, stderr=subprocess.STDOUT)
-        except OSError as error:
-            raise CoreError(tr("{} can't be started: {}.").format(arguments[0], error.strerror)) from error
-        while True:
-            try:
-                output, _ = process.communicate(timeout=0.2)
-                break
-            except subprocess.TimeoutExpired:
-                if self._is_cancelled():
-                    process.kill()
-                    process.wait()
-                    raise Cancelled from None
-        if process.returncode:
-            cause = "\n".join(line[:300] for line in output.strip().splitlines()[-6:])
-            raise CoreError(f"{_remedy(output)}\n\n{cause}")
-        return output
-
-
-def qgis_python() -> Path:
-    """On Windows and macOS, `sys.executable` is QGIS itself."""
-    if sys.platform == "win32":
-        return Path(sys.base_prefix, "python.exe")
-    name = "python{}.{}".format(*sys.version_info)
-    beside = Path(sys.executable).parent
-    places = [
-        Path(sys.base_prefix, "bin", name),
-        beside / "bin" / "python3",
-        beside / "python",
-        beside / name,
-    ]
-    return next((place for place in places if place.exists()), places[0])
-
-
-def python_choice() -> list[Any]:
-    """uv's arguments for the Python to build on. The one in QGIS's macOS bundle refuses native wheels."""
-    versions = ">={}.{},<{}.{}".format(*OLDEST_PYTHON, NEWEST_PYTHON[0], NEWEST_PYTHON[1] + 1)
-    if sys.platform == "darwin":
-        return ["--managed-python", "--python", versions]
-    return ["--python", qgis_python() if OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON else versions]
-
-
-def uv_variables(pip_settings: str) -> dict[str, str]:
-    """uv ignores pip's settings, which is where organisations name their mirror. Takes `pip config list`."""
-    names = {
-        "index-url": "UV_INDEX_URL",
-        "extra-index-url": "UV_EXTRA_INDEX_URL",
-        "find-links": "UV_FIND_LINKS",
-        "no-index": "UV_OFFLINE",
-        "cert": "SSL_CERT_FILE",
-        "proxy": "HTTPS_PROXY",
-    }
-    # Looking in every index, as pip does, is safe because the lock pins each file's hash.
-    variables = {"UV_INDEX_STRATEGY": "unsafe-best-match", "UV_SYSTEM_CERTS": "1"}
-    for section in ("global", "install", ":env:"):
-        for line in pip_settings.splitlines():
-            key, _, value = line.partition("=")
-            if name := key.startswith(f"{section}.") and names.get(key.partition(".")[2]):
-                values = ast.literal_eval(value).strip()
-                variables[name] = (
-                    ",".join(values.splitlines()) if name == "UV_FIND_LINKS" else values.replace("\n", " ")
-                )
-    if variables.get("UV_OFFLINE", "").lower() in ("0", "false", "no", "off"):
-        del variables["UV_OFFLINE"]
-    return variables
-
-
-def _remedy(output: str) -> str:
-    output = output.lower()
-    if "no space left" in output or "not enough space" in output:
-        return tr("Set-up ran out of disk space. It needs about 1 GB: free some, and try again.")
-    if "certificate" in output:
-        return tr(
-            "Set-up doesn't trust the package server's certificate. "
-            "Name your organisation's in pip's 'cert' setting."
-        )
-    if any(sign in output for sign in ("connect", "dns error", "timed out", "failed to fetch", "proxy")):
-        return tr(
-            "Set-up can't reach the package server. "
-            "Check the network, and the proxy in Settings ▸ Options ▸ Network."
-        )
-    if "permission denied" in output or "access is denied" in output:
-        return tr("Set-up may not write where it needs to. Check the permissions of the folder named below.")
-    return tr("Set-up failed. Try again; if it fails the same way, the lines below say why.")

@@ -17,6 +17,8 @@ from ..appearance import PLUGIN_FOLDER, tr
 
 Reply = dict[str, Any]
 Values = dict[str, Any]
+# Given a step's description, and how far along the work is, from 0 to 1.
+OnStep = Callable[[str, float], None]
 
 
 class CoreError(Exception):

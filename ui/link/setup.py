@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 from ..appearance import tr
 from .core import Core
-from .environment import OnStep
-from .process import CoreError, Values
+from .process import CoreError, OnStep, Values
 
 
 @dataclass(frozen=True)
@@ -39,13 +38,13 @@ class Shortfall:
 
 def set_up(core: Core, reading: Values, on_step: OnStep, is_cancelled: Callable[[], bool]) -> Shortfall:
     """Does only what is missing, so it is also how one tries again. Not for the main thread."""
+    core.restart(wait_for_it=True)
     try:
         core.environment.install(on_step, is_cancelled)
     except OSError as error:
         raise CoreError(
             tr("Set-up can't write to {}: {}.").format(core.environment.home, error.strerror)
         ) from error
-    core.restart()
 
     on_step(tr("Checking the engines"), 0.8)
     values = {name: reading.get(name) for name in ("language", "models")}

@@ -10,8 +10,7 @@ from qgis.core import Qgis, QgsApplication, QgsMessageLog, QgsTask
 from qgis.PyQt.QtCore import pyqtSignal
 
 from ..appearance import NAME
-from .environment import OnStep
-from .process import Cancelled, CoreError
+from .process import Cancelled, CoreError, OnStep
 
 # Given a way to report a step, and a way to ask whether to stop.
 Work = Callable[[OnStep, Callable[[], bool]], Any]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 from qgis.core import QgsApplication, QgsNetworkAccessManager
@@ -17,7 +18,16 @@ _QGIS_OWN = ("PYTHON", "PROJ_", "GDAL_", "GEOTIFF_", "QT_", "VIRTUAL_ENV", "__PY
 
 def child_variables() -> dict[str, str]:
     variables = {name: value for name, value in os.environ.items() if not name.startswith(_QGIS_OWN)}
+    # OSGeo4W points these at its own list, which would hide the certificates of the user's organisation.
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        if (root := osgeo4w_root()) and Path(variables.get(name, "/")).resolve().is_relative_to(root):
+            del variables[name]
     return {**variables, **proxy_variables(), "PYTHONUTF8": "1", "PYTHONNOUSERSITE": "1"}
+
+
+def osgeo4w_root() -> Path | None:
+    """Where QGIS for Windows is installed."""
+    return Path(os.environ["OSGEO4W_ROOT"]).resolve() if os.environ.get("OSGEO4W_ROOT") else None
 
 
 def proxy_variables() -> dict[str, str]:

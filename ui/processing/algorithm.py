@@ -85,6 +85,8 @@ class CommandAlgorithm(QgsProcessingAlgorithm):
     def values(
         self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> Values:
+        defaults = {each.name(): each.defaultValue() for each in self.parameterDefinitions()}
+        parameters = {**{name: value for name, value in defaults.items() if value}, **parameters}
         return {each.name: value_of(each, self, parameters, context, feedback) for each in self.options()}
 
     def run_core(self, call: str, values: Values, feedback: QgsProcessingFeedback) -> Reply:

@@ -21,6 +21,7 @@ from qgis.core import (
     QgsProcessingParameterFile,
     QgsProcessingParameterFileDestination,
     QgsProcessingParameterNumber,
+    QgsProcessingParameters,
     QgsProcessingParameterString,
     QgsProcessingParameterVectorLayer,
 )
@@ -108,7 +109,12 @@ def value_of(
     if parameters.get(name) is None:
         return None
     if kind is Kind.DATE:
-        return algorithm.parameterAsDate(*given).toString(Qt.DateFormat.ISODate) or None
+        return (
+            QgsProcessingParameters.parameterAsDate(
+                algorithm.parameterDefinition(name), parameters, context
+            ).toString(Qt.DateFormat.ISODate)
+            or None
+        )
     if kind is Kind.CRS:
         return crs_text(algorithm.parameterAsCrs(*given))
     if kind is Kind.FEATURES:

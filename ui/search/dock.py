@@ -79,7 +79,7 @@ class SearchDock(QgsDockWidget):
         toolbar.setIconSize(bench.iface.iconSize(True))
         for icon, text, action in (
             ("mActionAdd", tr("Add images…"), lambda: bench.wants_images.emit("")),
-            ("mActionStart", tr("Read the images that are not yet read"), self._read_on),
+            ("mActionStart", tr("Read the images that are not yet read, or failed"), self._read_on),
             ("mActionIdentify", tr("Look at a spot: click it on the map"), bench.wants_pick),
             ("mLayoutItemPicture", tr("Locate a photo…"), self._pick_photo),
             ("mActionFormView", tr("Review signs"), bench.wants_review),
@@ -106,7 +106,7 @@ class SearchDock(QgsDockWidget):
 
     def _read_on(self) -> None:
         if survey := self._bench.surveys.current:
-            self._bench.jobs.read(survey, {})
+            self._bench.jobs.read(survey, {"redo": "failed"})
 
     def _pick_photo(self) -> None:
         patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in IMAGE_SUFFIXES)

@@ -40,14 +40,19 @@ class HitList(QTreeWidget):
     def fill(self, hits: list[dict[str, Any]]) -> None:
         if hits == self.hits:  # The list holds still while a run refreshes it.
             return
+        chosen = self.currentItem() and self.currentItem().data(0, _LINE)
         self.blockSignals(True)
         self.clear()
         self.hits, self.crops = hits, {}
         for hit in hits:
             item = _item(hit["text"], hit_caption(hit), hit["sightings"][0])
             if len(hit["sightings"]) > 1:
-                item.addChildren([_item(each["text"], sighting_caption(each), each) for each in hit["sightings"]])
+                item.addChildren(
+                    [_item(each["text"], sighting_caption(each), each) for each in hit["sightings"]]
+                )
             self.addTopLevelItem(item)
+            if item.data(0, _LINE) == chosen:
+                self.setCurrentItem(item)
         self.blockSignals(False)
         self._fetch_crops([hit["sightings"][0] for hit in hits])
 

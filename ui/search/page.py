@@ -22,13 +22,13 @@ from qgis.PyQt.QtWidgets import (
     QWidget,
 )
 
-from ...core.options.search import SEARCH
+from ...core.options.search import LOCATE, SEARCH
 from ..appearance import image_of, plain_label, theme_icon, tr
 from ..fields import Form
 from ..geography import frame, point_of, visible_area
 from ..hit_features import HIT_COLUMNS, feature_of, fields_of
 from ..jobs import News
-from ..link.process import Values
+from ..link.process import CoreError, Values
 from ..preferences import reading_values
 from ..workbench import Workbench
 from .hints import HintPage
@@ -45,7 +45,8 @@ class SearchPage(QWidget):
         super().__init__()
         self._bench = bench
         self._is_showing_places = self._is_zooming = False
-        self._question = 0
+        # Questions are numbered, so that a late answer to an earlier one is dropped.
+        self._question = self._answered = 0
         self.query = QgsFilterLineEdit(
             placeholderText=tr("Find text on the street"), toolTip=tr(SEARCH.help), maxLength=200
         )
@@ -90,15 +91,16 @@ class SearchPage(QWidget):
         self._start_afresh()
 
     def search(self, *_: object, then_go: bool = False) -> None:
-        self._question += 1
         self._is_showing_places = False
         self.photo.hide()
-        if not self._bench.core.environment.is_ready:
+        if not (self._bench.core.environment.is_ready and self._bench.surveys.current):
             return
+        self._question += 1
         if self.query.text().strip():
             self._bench.ask(
                 "search",
                 partial(self._show_hits, self._question, then_go),
+                self._fail,
                 lane="search",
                 limit=LISTED,
                 **self._values(),
@@ -115,7 +117,7 @@ class SearchPage(QWidget):
         )
 
     def locate_capture(self, capture: int) -> None:
-        self._bench.ask("locate-capture", self._show_places, lane="search", capture=capture)
+        self._bench.ask("locate-capture", self._show_places, lane="locate", capture=capture)
 
     def zoom_to_all(self) -> None:
         self._with_all_hits(
@@ -154,9 +156,7 @@ class SearchPage(QWidget):
         return {**filters, "query": self.query.text().strip(), "area": self._area()}
 
     def _photo_values(self) -> Values:
-        return {
-            name: value for name, value in reading_values().items() if name not in ("workers", "scheduler")
-        }
+        return {option.name: reading_values().get(option.name) for option in LOCATE.options}
 
     def _area(self) -> str | None:
         return (
@@ -168,6 +168,7 @@ class SearchPage(QWidget):
     def _show_hits(self, question: int, then_go: bool, hits: list[dict[str, Any]]) -> None:
         if question != self._question:
             return
+        self._answered = question
         if not hits:
             query, area = self.query.text().strip(), self._area()
             self._bench.ask(
@@ -181,6 +182,10 @@ class SearchPage(QWidget):
         self._list(hits, tr("The best {}") if len(hits) == LISTED else tr("Hits: {}"))
         if then_go:
             self.hits.choose_first()
+
+    def _fail(self, error: CoreError) -> None:
+        self._answered = self._question
+        self._bench.core.failed.emit(error)
 
     def _show_hints(self, question: int, query: str, has_area: bool, hints: dict[str, Any]) -> None:
         if question == self._question:
@@ -257,5 +262,6 @@ class SearchPage(QWidget):
         self.search()
 
     def _refresh(self) -> None:
-        if not self._is_showing_places:
+        """Not over a question that is still open, which a run's steady news would never let finish."""
+        if self._answered == self._question and not self._is_showing_places:
             self.search()

@@ -48,7 +48,6 @@ class ViewerDock(QgsDockWidget):
         """`wish` has a capture, and either a word or a direction or neither."""
         if not self.frame or self.frame["aim"]["capture"] != wish["capture"]:
             self.caption.setText(tr("Opening…"))
-        self._bench.core.unlock_token()
         self.screen.chosen_word, self._wish = wish.get("word"), wish
         self._render()
 
@@ -139,6 +138,9 @@ class ViewerDock(QgsDockWidget):
         self.caption.setText(str(error))
 
     def _fail(self, error: CoreError) -> None:
+        if error.kind == "TokenError" and self._bench.core.unlock_token():
+            self._render()
+            return
         self._clear("")
         offers = ((tr("Relink…"), self._relink),) if error.kind == "ImageError" else ()
         self.notice.tell(News(str(error), Qgis.MessageLevel.Warning, offers))

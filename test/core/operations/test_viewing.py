@@ -38,9 +38,8 @@ def test_a_frame_is_what_exact_rays_would_give(look):
 @pytest.mark.parametrize(("lens", "edge"), [(Pinhole(60), 30), (Sphere(-50, 50, 25, -25), 50)])
 def test_the_view_stays_on_a_partial_image_and_is_dark_beyond_it(lens, edge):
     viewpoint = Viewpoint(np.full((500, 1000, 3), 255, np.uint8), Camera(lens, 1000, 500))
-    look, eye = viewpoint.settle(Pose(90), Pose(200), 40, (200, 100))
-    assert look.heading == pytest.approx(90 + edge)
-    frame = viewpoint.render(look.rotation().T @ Pose(90).rotation(), eye)
+    assert viewpoint.settle(Pose(90), Pose(200), 40, (200, 100)) == pytest.approx((90 + edge, 0, 40))
+    frame = viewpoint.render(Pose(edge).rotation().T, Camera(Pinhole(40), 200, 100))
     assert (frame[50, 90, 0], frame[50, 110, 0]) == (255, 32)
 
 

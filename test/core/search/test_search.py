@@ -1,4 +1,7 @@
+import sqlite3
+from contextlib import suppress
 from datetime import date
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -9,8 +12,12 @@ from rapidfuzz.distance import Levenshtein
 
 import streettext
 from streettext import SearchFilter
-from streettext.core.operations.searching import hints
+from streettext.core.camera import Camera, Sphere
+from streettext.core.operations.searching import hints, sign
+from streettext.core.reading.reading import Reading
 from streettext.core.search.likeness import Wanted
+from streettext.core.survey.file import write_survey
+from streettext.core.survey.words import store_reading
 
 
 def found(survey, query, **details):
@@ -31,13 +38,17 @@ def found(survey, query, **details):
         ("0478123456", "Tél. 04 78 12 34 56"),
         ("04.78.12", "Tél. 04 78 12 34 56"),
         ("04 78 12 34 56", "0478123456"),
+        ("12", "N°12"),
+        ("12", "12-14"),
+        ("14", "No.12/14"),
+        ('"12-14"', "12/14"),
         ("寿司", "回転寿司店"),
         ("аптек", "АПТЕКА"),
         ("holland barrett", "HOLLAND & BARRETT"),
     ],
 )
 def test_what_is_found(survey_reading, query, text):
-    assert found(survey_reading("Boucherie de la Gare|14", text), query) == [text]
+    assert found(survey_reading("Boucherie de la Gare|140", text), query) == [text]
 
 
 def test_exact_comes_before_confused_before_slipped_before_fragment(survey_reading):
@@ -164,3 +175,33 @@ def test_a_photo_is_located_by_its_rare_words(survey_reading, draw_sign, tmp_pat
 def test_neighbouring_captures_make_one_place(survey_reading):
     survey = survey_reading("ALPHA|BRAVO", "ALPHA", "BRAVO", "x", "x", "x", "ALPHA", metres=10)
     assert [place.text for place in streettext.locate_capture(survey, 1)] == ["bravo alpha", "alpha"]
+
+
+def test_a_reviewed_sign_is_found_though_a_new_reading_misses_it(street_copy):
+    [sushi], [bakery] = streettext.search(street_copy, "sushi"), streettext.search(street_copy, "bakery")
+    streettext.review(street_copy, sushi.sign_id, text="Noodle House")
+    streettext.review(street_copy, bakery.sign_id, verdict="accept")
+    with write_survey(street_copy) as survey:
+        for capture in (1, 2, 3):
+            store_reading(survey, capture, Reading("blind", Camera(Sphere(), 200, 100), ()))
+    streettext.read(street_copy)
+    assert found(street_copy, "noodle") + found(street_copy, "bakery") == ["Noodle House", "BAKERY"]
+    assert sign(street_copy, sushi.sign_id).longitude == sushi.longitude
+
+
+def test_columns_that_users_add_confuse_no_query(street_copy):
+    with write_survey(street_copy) as survey:
+        for layer, column in product(
+            ["captures", "signs"], ["id", "value", "count", "term", "line_id", "minx", "confidence"]
+        ):
+            with suppress(sqlite3.OperationalError):  # It has that one already.
+                survey.connection.execute(f"ALTER TABLE {layer} ADD COLUMN {column}")
+    assert found(street_copy, "sushi near bakery", only=SearchFilter(area="2,46,3,47")) == ["SUSHI"]
+    assert "SUSHI" in hints(street_copy, only=SearchFilter(area="2,46,3,47")).words
+    assert streettext.locate_capture(street_copy, 1)
+    assert streettext.index(street_copy.with_name("images"), street_copy).known == 3
+
+
+def test_a_backup_copied_over_the_survey_is_searched_afresh(survey_reading):
+    assert found(survey_reading("TABAC", "PRESSE"), "press") == ["PRESSE"]
+    assert found(survey_reading("TABAC", "PHARMACIE"), "pharm") == ["PHARMACIE"]

@@ -45,7 +45,7 @@ def test_a_plain_run_does_not_undo_a_pose_table(shop, tmp_path, rows):
     )
     streettext.index(*shop, sources=SourceSettings(poses=tmp_path / "poses.csv"), detect=False)
     streettext.index(*shop, detect=False)
-    streettext.index(*shop, sources=SourceSettings(spacing=1), detect=False)
+    streettext.index(*shop, sources=SourceSettings(time_zone="UTC"), detect=False)
     streettext.index(shop[0] / "é 0.jpg", shop[1], detect=False)
     assert rows(shop[1], "SELECT latitude FROM captures") == [(46,), (46,)]
     assert rows(shop[1], "SELECT round(miny) FROM rtree_captures_geom") == [(46,), (46,)]

@@ -1,4 +1,4 @@
-"""An engine that does no work. Importing this module, as a Dask worker's preload does, makes it known."""
+"""An engine that does no work. Importing this module, as a Dask worker's preload does, makes it `stroke`."""
 
 import sys
 
@@ -19,4 +19,4 @@ def load(_settings: object) -> TrivialEngine:
     return TrivialEngine()
 
 
-sys.modules["streettext.core.text.trivial.engine"] = sys.modules[__name__]
+sys.modules["streettext.core.text.stroke.engine"] = sys.modules[__name__]
