@@ -16,6 +16,11 @@ OTHERS = [
     "9h-19h", "10AM-6PM", "24H/24", "30 km/h", "EST. 1985", "ZONE 30", "STUDIO 54", "01 23 45 67 89",
     "12,50 €", "B1234", "BAKERY", "5TH AVENUE", "OUVERT DU 12 AU 18",
 ]  # fmt: skip
+ADDRESSES_AND_NAMES = [
+    "12 MAIN ST", "W 34 ST", "5TH AVE", "10 HIGH ST", "24 RUE FOCH", "7 ELM RD", "1234 ELM STREET",
+    "12 BD NEY", "W 134TH ST", "NE 45 ST", "E 42ND", "21 Oak Ln.", "PO BOX 123", "HWY 101", "CAFE 22",
+    "BAR 1900", "1900 BAR", "TAXI 24", "CLUB 55", "EXIT 12", "UNIT 4B", "ROOM 101",
+]  # fmt: skip
 
 
 @pytest.mark.parametrize("text", PLATES)
@@ -48,3 +53,20 @@ def test_a_plate_found_in_two_halves_is_dropped():
     quads = {text: quad_of(left, 100, left + 10, 104) for text, left in places.items()}
     lines = [Line(quad, (Word(text, 1, quad),)) for text, quad in quads.items()]
     assert [line.text for line in drop_plates(lines, scene)] == ["5678", "BAR"]
+
+
+@pytest.mark.parametrize("elevation", [-8, None])
+@pytest.mark.parametrize("text", ADDRESSES_AND_NAMES)
+def test_addresses_and_names_stay(text, elevation):
+    assert not is_plate(text, elevation)
+
+
+@pytest.mark.parametrize("elevation", [-8, None])
+@pytest.mark.parametrize("text", ["AB 123 ST", "M ST 1234", "BAKE 123", "CAB 1234", "7 ELM RD AB-123-CD"])
+def test_a_plate_is_not_taken_for_an_address_or_a_name(text, elevation):
+    assert is_plate(text, elevation)
+
+
+def test_text_of_unknown_height_must_look_like_a_whole_plate():
+    assert [is_plate(text, -8) for text in ("AB 123", "MP3 USB", "AB 1234")] == [True, True, True]
+    assert [is_plate(text, None) for text in ("AB 123", "MP3 USB", "AB 1234")] == [False, False, True]
