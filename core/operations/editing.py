@@ -61,7 +61,7 @@ def remove(survey: PathLike, captures: Sequence[int], *, progress: OnProgress | 
             Stage("Removing", len(captures), progress),
         )
         count = before - opened.count("captures")
-        update_signs(opened, progress)
+        update_signs(opened, progress, only=captures)
     return Change(count, f"Captures removed: {count:,}.")
 
 
@@ -78,7 +78,7 @@ def correct_heading(
         ids = stored.whole_sequences(opened, captures)
         correct = partial(stored.correct_heading, opened, offset=offset, mirrored=mirrored)
         _edit_each(opened, ids, correct, Stage("Correcting", len(ids), progress))
-        update_signs(opened, progress)
+        update_signs(opened, progress, only=ids)
     return Change(len(ids), f"Headings corrected: {len(ids):,}.")
 
 

@@ -82,8 +82,8 @@ def index(
     """Add a source's captures to a survey, read those not yet read, and place the signs."""
     if Path(survey).suffix.lower() != ".gpkg":
         raise UsageError(f"A survey's name ends in .gpkg, and {Path(survey).name} doesn't.")
-    Stage("Finding images", None, progress)
-    found = _with_a_capture(find_captures(str(source), sources), source)
+    tick = Stage("Finding images", None, progress).advance
+    found = _with_a_capture(find_captures(str(source), sources, tick), source)
     overrule = _says_where(source, sources)
     report = Report()
     with _only_run(survey), write_survey(survey, create=True) as opened:
@@ -111,7 +111,7 @@ def read(
                 _read(opened, _unread(opened, redo, reading), reading, workers, report, progress)
         else:
             _read(opened, captures, reading, workers, report, progress, is_awaited=True)
-        update_signs(opened, progress)
+        update_signs(opened, progress, only=captures)
     return report
 
 

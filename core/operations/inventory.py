@@ -1,18 +1,21 @@
 """Taking a survey's signs elsewhere, and checking them against a register or another date."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from ..errors import UsageError
+from ..errors import StreetTextError, UsageError
 from ..options.signs import EXPORT_FORMATS, REGISTER_DISTANCE, TABLE_FORMATS
+from ..progress import OnProgress
 from ..signs import comparison, inventory
-from ..signs.layers import write_layer
+from ..signs.layers import file_and_layer, write_layer
 from ..signs.register import STATUSES, check_register
 from ..signs.report import write_report
-from ..survey.file import PathLike, read_survey
+from ..survey.file import PathLike, Survey, read_survey, write_survey
+from .signs import has_backlog, update_signs
 
 FARTHEST_MATCH = 500.0
 
@@ -27,10 +30,12 @@ class Written:
         return f"{counts.capitalize()}. Written to {self.output}."
 
 
-def export(survey: PathLike, output: PathLike, *, reviewed_only: bool = False) -> Written:
+def export(
+    survey: PathLike, output: PathLike, *, reviewed_only: bool = False, progress: OnProgress | None = None
+) -> Written:
     """Write the signs as GeoJSON, CSV or HTML, by the output's extension."""
     output = _checked(output, EXPORT_FORMATS)
-    with read_survey(survey) as opened:
+    with _up_to_date(survey, progress) as opened:
         signs = list(inventory.list_signs(opened, reviewed_only))
         if output.suffix.lower() == ".html":
             write_report(output, opened, signs)
@@ -46,34 +51,55 @@ def match_register(
     *,
     register_field: str = "name",
     distance: float = REGISTER_DISTANCE,
+    progress: OnProgress | None = None,
 ) -> Written:
     """Give each entry of a register a status, and list the signs that are in none."""
     output = _checked(output, TABLE_FORMATS)
-    if output.resolve() == Path(register).resolve():
+    if output.resolve() == file_and_layer(Path(register))[0].resolve():
         raise UsageError("The result would replace the register. Give it another name.")
     if not 0 < distance <= FARTHEST_MATCH:
         raise UsageError(f"The distance must be over 0, and at most {FARTHEST_MATCH:.0f} m.")
-    with read_survey(survey) as opened:
+    with _up_to_date(survey, progress) as opened:
         columns, rows = check_register(opened, Path(register), register_field, distance)
     write_layer(output, columns, rows)
     return Written(output, _tally(STATUSES, (row["status"] for row in rows)))
 
 
 def compare(
-    survey: PathLike, output: PathLike, *, later: PathLike | None = None, since: date | None = None
+    survey: PathLike,
+    output: PathLike,
+    *,
+    later: PathLike | None = None,
+    since: date | None = None,
+    progress: OnProgress | None = None,
 ) -> Written:
     """Compare a survey with a `later` one, or its captures before a day with those `since`."""
     output = _checked(output, TABLE_FORMATS)
-    with read_survey(survey) as opened:
-        if since and not later:
+    if since and not later:
+        with _up_to_date(survey, progress) as opened:
             rows = comparison.compare_periods(opened, since)
-        elif later and not since:
-            with read_survey(later) as other:
-                rows = comparison.compare_surveys(opened, other)
-        else:
-            raise UsageError("Give either a later survey or a date to compare with.")
+    elif later and not since:
+        with _up_to_date(survey, progress) as opened, _up_to_date(later, progress) as other:
+            rows = comparison.compare_surveys(opened, other)
+    else:
+        raise UsageError("Give either a later survey or a date to compare with.")
     write_layer(output, comparison.COLUMNS, rows)
     return Written(output, _tally(comparison.CHANGES, (row["change"] for row in rows)))
+
+
+@contextmanager
+def _up_to_date(survey: PathLike, progress: OnProgress | None) -> Iterator[Survey]:
+    """Signs that a stopped run left waiting would count as not seen, or as gone."""
+    with read_survey(survey) as opened:
+        is_behind = has_backlog(opened)
+    if is_behind:
+        try:
+            with write_survey(survey) as opened:
+                update_signs(opened, progress)
+        except StreetTextError as error:
+            raise StreetTextError(f"A run left signs to be placed, which must come first. {error}") from error
+    with read_survey(survey) as opened:
+        yield opened
 
 
 def _checked(output: PathLike, formats: Sequence[str]) -> Path:

@@ -1,5 +1,6 @@
 """Placing signs, and reviewing them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,12 +35,19 @@ class Reviewed:
         return f"Sign {self.sign}, {self.text}: {self.review or 'not reviewed'}."
 
 
-def update_signs(survey: Survey, progress: OnProgress | None = None) -> None:
-    """Place the signs around every capture that has changed."""
-    if survey.connection.execute("SELECT 1 FROM changes").fetchone():
+def update_signs(
+    survey: Survey, progress: OnProgress | None = None, only: Iterable[int] | None = None
+) -> None:
+    """Place the signs around every capture that has changed, or `only` around those with these ids."""
+    if has_backlog(survey):
         from ..signs.update import place_changed
 
-        place_changed(survey, progress)
+        place_changed(survey, progress, only)
+
+
+def has_backlog(survey: Survey) -> bool:
+    """Whether signs are still to be placed, as they are during a run, and after one was stopped."""
+    return survey.connection.execute("SELECT 1 FROM changes").fetchone() is not None
 
 
 def place(
@@ -69,7 +77,8 @@ def place(
             if buildings:
                 outlines.store_buildings(opened, Path(buildings))
             execute(
-                "INSERT INTO changes SELECT fid, longitude, latitude FROM captures WHERE word_count NOT NULL"
+                """INSERT INTO changes (capture_id, longitude, latitude)
+                   SELECT fid, longitude, latitude FROM captures WHERE word_count NOT NULL"""
             )
         update_signs(opened, progress)
         counts = dict(execute("SELECT placed_by, count(*) FROM signs GROUP BY placed_by"))
@@ -93,13 +102,15 @@ def review(
         raise UsageError("The text is empty. To remove the sign, reject it.")
     with write_survey(survey) as opened:
         with opened.transaction():
-            sign_row(opened, sign)
+            before = sign_row(opened, sign)
             if verdict == "reset":
                 forget_review(opened, sign)
             else:
-                record_review(opened, sign, verdict == "reject", text, position)
+                # Correcting the text vouches for a sign. Moving it doesn't.
+                stays_rejected = before["review"] == "rejected" and not (verdict or text)
+                record_review(opened, sign, verdict == "reject" or stays_rejected, text, position)
         if verdict == "reset":
-            update_signs(opened)
+            update_signs(opened, only=[before["capture_id"]])
         row = opened.connection.execute(
             "SELECT fid, text, review FROM signs WHERE fid = ?", (sign,)
         ).fetchone()

@@ -45,9 +45,10 @@ def compare_periods(survey: Survey, since: date) -> list[Row]:
         raise UsageError(f"{survey.path.name} needs captures, read, from both before and since {since}.")
     readings: dict[int, dict[bool, list[str]]] = defaultdict(lambda: defaultdict(list))
     for sign_id, is_later, text in survey.connection.execute(
-        """SELECT sign_id, taken_at >= ?, group_concat(text, ' ')
-           FROM (SELECT sign_id, capture_id, text FROM words WHERE sign_id NOT NULL ORDER BY fid)
-           JOIN captures ON fid = capture_id WHERE taken_at NOT NULL GROUP BY sign_id, capture_id""",
+        """SELECT w.sign_id, c.taken_at >= ?, group_concat(w.text, ' ')
+           FROM (SELECT sign_id, capture_id, text FROM words WHERE sign_id NOT NULL ORDER BY fid) w
+           JOIN captures c ON c.fid = w.capture_id WHERE c.taken_at NOT NULL
+           GROUP BY w.sign_id, w.capture_id""",
         (since.isoformat(),),
     ):
         readings[sign_id][is_later].append(text)

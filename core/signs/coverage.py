@@ -57,7 +57,7 @@ class FlatMap:
 
 
 class Coverage:
-    """The captures that were read, and whose words could have made signs."""
+    """The captures that were read, and whose words have had their chance to make signs."""
 
     def __init__(
         self, survey: Survey, flat: FlatMap, since: date = date.min, before: date = date.max
@@ -66,7 +66,7 @@ class Coverage:
         rows = survey.connection.execute(
             """SELECT longitude, latitude, heading, lens, width, height FROM captures
                WHERE word_count NOT NULL AND geom NOT NULL AND heading NOT NULL AND lens NOT NULL
-               AND (? OR (taken_at >= ? AND taken_at < ?))""",
+               AND fid NOT IN (SELECT capture_id FROM changes) AND (? OR (taken_at >= ? AND taken_at < ?))""",
             ((since, before) == (date.min, date.max), since.isoformat(), before.isoformat()),
         ).fetchall()
         lenses = (camera_of(row).lens for row in rows)

@@ -18,9 +18,10 @@ SIGN_COLUMNS = (
 COLUMNS = (*SIGN_COLUMNS, "source", "image", "author", "licence", "link")
 
 _SIGNS = """
-    SELECT s.fid AS sign_id, s.*, c.name, c.path, c.seconds, c.service, c.author, c.licence, c.link,
-           c.width, c.height, l.quad, (SELECT elevation FROM words WHERE sign_id = s.fid
-                                       AND line_id = s.line_id) AS elevation
+    SELECT s.fid AS sign_id, s.text, s.longitude, s.latitude, s.placed_by, s.error_m, s.azimuth, s.height_m,
+           s.facing, s.sightings, s.first_seen, s.last_seen, s.review, s.line_id, l.quad,
+           c.name, c.path, c.seconds, c.service, c.author, c.licence, c.link, c.width, c.height,
+           (SELECT w.elevation FROM words w WHERE w.sign_id = s.fid AND w.line_id = s.line_id) AS elevation
     FROM signs s LEFT JOIN captures c ON c.fid = s.capture_id LEFT JOIN lines l ON l.id = s.line_id
     WHERE s.review IS NOT 'rejected' AND (s.review NOT NULL OR NOT ?)
     ORDER BY s.text COLLATE NOCASE, s.fid

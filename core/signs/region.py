@@ -7,7 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..camera import Floats
+from ..capture import Position
 from ..survey.file import Survey
+from ..survey.surroundings import ids_in_square
 from .ground import Ground
 from .grouping import Indices, Mask
 from .sightings import DRIVE_GAP, Sightings, Texts
@@ -43,25 +45,16 @@ def ids(values: Iterable[int]) -> str:
     return json.dumps(sorted(values))
 
 
-def existing(survey: Survey, layer: str, among: Iterable[int]) -> set[int]:
-    query = f"SELECT fid FROM {layer} WHERE fid IN (SELECT value FROM json_each(?))"  # nosec B608
+def existing(survey: Survey, layer: str, among: Iterable[int], condition: str = "TRUE") -> set[int]:
+    query = f"SELECT fid FROM {layer} WHERE fid IN (SELECT value FROM json_each(?)) AND {condition}"  # nosec B608
     return {row[0] for row in survey.connection.execute(query, (ids(among),))}
 
 
-def captures_around(survey: Survey, places: Floats, ground: Ground) -> set[int]:
-    """The captures within reach of these places (n, 2), which are in degrees."""
+def captures_in_reach(survey: Survey, places: Floats, ground: Ground) -> set[int]:
+    """Of these places (n, 2), which are in degrees. Those that lie close together share one look-up."""
     steps = np.unique(np.round(ground.to_metres(places) / _STEP_METRES), axis=0) * _STEP_METRES
-    boxes = np.hstack([ground.to_degrees(steps - REACH_METRES), ground.to_degrees(steps + REACH_METRES)])
-    found: set[int] = set()
-    for west, south, east, north in boxes.tolist():
-        for left, right in [(west, east)] if west < east else [(west, 180), (-180, east)]:
-            rows = survey.connection.execute(
-                "SELECT id FROM rtree_captures_geom WHERE maxx >= ? AND minx <= ? AND "
-                "maxy >= ? AND miny <= ?",
-                (left, right, south, north),
-            )
-            found.update(row[0] for row in rows)
-    return found
+    centres = (Position(*centre) for centre in ground.to_degrees(steps).tolist())
+    return {capture for centre in centres for capture in ids_in_square(survey, centre, REACH_METRES)}
 
 
 def load_region(survey: Survey, changed: set[int], unchanged: set[int], ground: Ground) -> Region:

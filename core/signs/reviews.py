@@ -11,24 +11,23 @@ from ..camera import signed
 from ..survey.file import Survey
 from .placing import NO_SIGN, Signs
 from .region import Region, ids
-from .verdicts import show_review
+from .verdicts import release_sign, show_review
 
 
 def drop_lost_reviews(survey: Survey, captures: set[int]) -> None:
-    """A review goes with the last of the captures that it was made in."""
+    """A review goes with the last of its anchors, whose capture was removed or became another photo."""
     execute = survey.connection.execute
-    loosened = execute(
+    execute(
         """DELETE FROM anchors WHERE capture_id IN (SELECT value FROM json_each(?))
-           AND capture_id NOT IN (SELECT fid FROM captures) RETURNING review_id""",
+           AND capture_id NOT IN (SELECT fid FROM captures)""",
         (ids(captures),),
-    ).fetchall()
-    for (review,) in set(map(tuple, loosened)):
-        if not execute("SELECT 1 FROM anchors WHERE review_id = ?", (review,)).fetchone():
-            execute(
-                "UPDATE signs SET review = NULL WHERE fid = (SELECT sign_id FROM reviews WHERE id = ?)",
-                (review,),
-            )
-            execute("DELETE FROM reviews WHERE id = ?", (review,))
+    )
+    lost = execute(
+        """DELETE FROM reviews WHERE NOT EXISTS (SELECT 1 FROM anchors WHERE review_id = reviews.id)
+           RETURNING sign_id"""
+    )
+    for (sign,) in lost.fetchall():
+        release_sign(survey, sign)
 
 
 def find_reviewed(survey: Survey, region: Region, signs: Signs) -> list[tuple[int, int | None, int]]:
@@ -74,7 +73,8 @@ def apply_reviews(survey: Survey, signs_by_review: dict[int, int], unseen: set[i
         execute("UPDATE reviews SET sign_id = ? WHERE id = ?", (sign, review))
         show_review(survey, sign)
     execute(
-        f"DELETE FROM signs WHERE fid {among} AND NOT EXISTS (SELECT 1 FROM reviews WHERE sign_id = fid)",  # nosec B608
+        f"""DELETE FROM signs WHERE fid {among}
+            AND NOT EXISTS (SELECT 1 FROM reviews r WHERE r.sign_id = signs.fid)""",  # nosec B608
         (ids(unseen),),
     )
     execute(f"UPDATE signs SET sightings = 0, line_id = NULL WHERE fid {among}", (ids(unseen),))  # nosec B608

@@ -1,6 +1,6 @@
 """Brings the `signs` layer up to date, around the captures that have changed and nowhere else."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from .buildings import walls_around
 from .ground import Ground
 from .grouping import Indices, best_of, numbered
 from .placing import NO_SIGN, Signs, place_signs
-from .region import Region, captures_around, existing, ids, load_region
+from .region import Region, captures_in_reach, existing, ids, load_region
 from .reviews import apply_reviews, drop_lost_reviews, find_reviewed
 from .settings import stored_settings
 
@@ -26,11 +26,10 @@ _INSERT = f"INSERT INTO signs (fid, {_COLUMNS}) VALUES (?1, {_VALUES})"  # nosec
 _UPDATE = f"UPDATE signs SET ({_COLUMNS}) = ({_VALUES}) WHERE fid = ?1"  # nosec B608
 
 
-def place_changed(survey: Survey, progress: OnProgress | None = None) -> None:
+def place_changed(survey: Survey, progress: OnProgress | None, only: Iterable[int] | None) -> None:
     execute = survey.connection.execute
-    rows = execute("SELECT rowid, * FROM changes WHERE longitude NOT NULL").fetchall()
-    changes = np.array([tuple(row) for row in rows], dtype=float).reshape(-1, 4)
-    waiting = set(changes[:, 1].astype(int).tolist())
+    changes = _changes(survey, None if only is None else _with_neighbours(survey, set(only)))
+    waiting = {row[0] for row in execute("SELECT capture_id FROM changes")}
     stage = Stage("Placing signs", len(changes), progress)
     for block in _blocks(changes[:, 2:], np.arange(len(changes))):
         notes, changed = (set(column) for column in changes[block, :2].astype(int).T.tolist())
@@ -40,6 +39,27 @@ def place_changed(survey: Survey, progress: OnProgress | None = None) -> None:
         stage.advance(len(block))
     with survey.transaction():
         execute("DELETE FROM changes WHERE longitude IS NULL")
+
+
+def _changes(survey: Survey, captures: set[int] | None) -> Floats:
+    """The notes (n, 4) about these captures, or about all: its id, the capture's, and where that was."""
+    rows = survey.connection.execute(
+        """SELECT rowid, capture_id, longitude, latitude FROM changes WHERE longitude NOT NULL
+           AND (?1 IS NULL OR capture_id IN (SELECT value FROM json_each(?1)))""",
+        (None if captures is None else ids(captures),),
+    )
+    return np.array([tuple(row) for row in rows], dtype=float).reshape(-1, 4)
+
+
+def _with_neighbours(survey: Survey, captures: set[int]) -> set[int]:
+    """A capture's signs can't be placed without the others that see them, which may be waiting too."""
+    places = _changes(survey, captures)[:, 2:]
+    blocks = (places[block] for block in _blocks(places, np.arange(len(places))))
+    return captures.union(*(captures_in_reach(survey, block, _ground_of(block)) for block in blocks))
+
+
+def _ground_of(places: Floats) -> Ground:
+    return Ground(*(places.min(axis=0) + places.max(axis=0)) / 2)
 
 
 def _blocks(places: Floats, chosen: Indices) -> Iterator[Indices]:
@@ -58,10 +78,10 @@ def _blocks(places: Floats, chosen: Indices) -> Iterator[Indices]:
 
 def _place_block(survey: Survey, places: Floats, changed: set[int], waiting: set[int]) -> set[int]:
     """Returns the changed captures that it has dealt with."""
-    ground = Ground(*(places.min(axis=0) + places.max(axis=0)) / 2)
-    around = captures_around(survey, places, ground)
-    # A capture that has moved away is noted at its new place too.
-    changed = changed - existing(survey, "captures", changed - around)
+    ground = _ground_of(places)
+    around = captures_in_reach(survey, places, ground)
+    # A capture that has moved away with its words is noted at its new place too.
+    changed = changed - existing(survey, "captures", changed - around, "word_count NOT NULL")
     # Captures that are still waiting will take in this block's edge when their turn comes.
     region = load_region(survey, changed, around - waiting - changed, ground)
     walls = walls_around(survey, ground.to_metres(places), ground)

@@ -3,7 +3,7 @@
 import sqlite3
 
 from ..capture import Position
-from ..errors import UsageError
+from ..errors import StreetTextError, UsageError
 from ..survey.file import Survey
 from ..survey.words import note_change
 
@@ -44,6 +44,10 @@ def record_review(
            EXCEPT SELECT * FROM anchors WHERE review_id = ?1""",
         (review, sign),
     )
+    if not execute("SELECT 1 FROM anchors WHERE review_id = ?", (review,)).fetchone():
+        raise StreetTextError(
+            f"Sign {sign} is out of date, since its captures have changed. Place the signs, then review it."
+        )
     show_review(survey, sign)
 
 
@@ -52,24 +56,29 @@ def forget_review(survey: Survey, sign: int) -> None:
     execute = survey.connection.execute
     for (review,) in execute("DELETE FROM reviews WHERE sign_id = ? RETURNING id", (sign,)).fetchall():
         execute("DELETE FROM anchors WHERE review_id = ?", (review,))
-    execute("UPDATE signs SET review = NULL WHERE fid = ?", (sign,))
     note_change(survey, sign_row(survey, sign)["capture_id"])
+    release_sign(survey, sign)
+
+
+def release_sign(survey: Survey, sign: int) -> None:
+    """Take the mark of a review off its sign, which goes too if nothing else kept it."""
+    execute = survey.connection.execute
+    execute("UPDATE signs SET review = NULL WHERE fid = ?", (sign,))
     execute("DELETE FROM signs WHERE fid = ? AND sightings = 0", (sign,))
 
 
 def show_review(survey: Survey, sign: int) -> None:
     """Lay a sign's review over what was derived."""
     survey.connection.execute(
-        """UPDATE signs SET text = reviews.text,
-               review = CASE WHEN is_rejected THEN 'rejected'
-                             WHEN is_corrected THEN 'corrected' ELSE 'accepted' END
-           FROM reviews WHERE fid = ?1 AND sign_id = ?1""",
+        """UPDATE signs SET text = r.text,
+               review = CASE WHEN r.is_rejected THEN 'rejected'
+                             WHEN r.is_corrected THEN 'corrected' ELSE 'accepted' END
+           FROM reviews r WHERE signs.fid = ?1 AND r.sign_id = ?1""",
         (sign,),
     )
     survey.connection.execute(
         """UPDATE signs SET placed_by = 'hand', error_m = ?2,
-               geom = point(reviews.longitude, reviews.latitude),
-               longitude = reviews.longitude, latitude = reviews.latitude
-           FROM reviews WHERE fid = ?1 AND sign_id = ?1 AND reviews.longitude NOT NULL""",
+               geom = point(r.longitude, r.latitude), longitude = r.longitude, latitude = r.latitude
+           FROM reviews r WHERE signs.fid = ?1 AND r.sign_id = ?1 AND r.longitude NOT NULL""",
         (sign, HAND_ERROR),
     )

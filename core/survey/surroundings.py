@@ -1,20 +1,33 @@
 """Captures by place, through the spatial index."""
 
+import json
 import math
 import sqlite3
 
 from ..capture import Position
-from ..sources.ground import METRES_PER_DEGREE, distance
+from ..sources.ground import METRES_PER_DEGREE, distance, turn
 from .file import Survey
 
 
-def captures_around(survey: Survey, centre: Position, metres: float) -> list[sqlite3.Row]:
+def ids_in_square(survey: Survey, centre: Position, metres: float) -> list[int]:
+    """Of the captures that are at most this far from the centre along each axis."""
     tall = metres / METRES_PER_DEGREE
     wide = tall / max(math.cos(math.radians(centre.latitude)), 1e-6)
+    west, east = (turn(centre.longitude - wide), turn(centre.longitude + wide)) if wide < 180 else (-180, 180)
+    return [
+        row[0]
+        for span in ([(west, east)] if west <= east else [(west, 180), (-180, east)])
+        for row in survey.connection.execute(
+            "SELECT id FROM rtree_captures_geom WHERE maxx >= ? AND minx <= ? AND maxy >= ? AND miny <= ?",
+            (*span, centre.latitude - tall, centre.latitude + tall),
+        )
+    ]
+
+
+def captures_around(survey: Survey, centre: Position, metres: float) -> list[sqlite3.Row]:
     rows = survey.connection.execute(
-        """SELECT c.* FROM rtree_captures_geom r CROSS JOIN captures c ON c.fid = r.id
-           WHERE maxx >= ? AND minx <= ? AND maxy >= ? AND miny <= ?""",
-        (centre.longitude - wide, centre.longitude + wide, centre.latitude - tall, centre.latitude + tall),
+        "SELECT * FROM captures WHERE fid IN (SELECT value FROM json_each(?))",
+        (json.dumps(ids_in_square(survey, centre, metres)),),
     )
     return [row for row in rows if distance(centre, Position(row["longitude"], row["latitude"])) <= metres]
 
@@ -29,8 +42,9 @@ def count_captures(survey: Survey, area: str | None) -> tuple[int, int]:
     from ..sources.area import Area
 
     total, read = execute(
-        """SELECT count(*), total(status = 'done') FROM rtree_captures_geom CROSS JOIN captures ON fid = id
-           WHERE maxx >= ? AND maxy >= ? AND minx <= ? AND miny <= ?""",
+        """SELECT count(*), total(c.status = 'done')
+           FROM rtree_captures_geom r CROSS JOIN captures c ON c.fid = r.id
+           WHERE r.maxx >= ? AND r.maxy >= ? AND r.minx <= ? AND r.miny <= ?""",
         Area(area).bounds,
     ).fetchone()
     return total, int(read)

@@ -87,5 +87,11 @@ OTHER_TABLES = """
     );
 
     -- Captures whose words or pose changed, or that were removed, since signs were last placed.
-    CREATE TABLE changes (capture_id INTEGER NOT NULL, longitude REAL, latitude REAL);
+    -- No id is used twice, or a job would delete, as dealt with, a note that another job has just made.
+    CREATE TABLE changes (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        capture_id INTEGER NOT NULL,
+        longitude REAL,
+        latitude REAL
+    );
 """

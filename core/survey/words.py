@@ -78,7 +78,7 @@ def derive_directions(survey: Survey, capture_id: int) -> None:
 def note_change(survey: Survey, capture_id: int) -> None:
     """Have the signs around this capture placed again."""
     survey.connection.execute(
-        """INSERT INTO changes
+        """INSERT INTO changes (capture_id, longitude, latitude)
            SELECT fid, longitude, latitude FROM captures WHERE fid = ? AND word_count NOT NULL""",
         (capture_id,),
     )

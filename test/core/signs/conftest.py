@@ -11,9 +11,14 @@ class MadeUpSurvey:
     def __init__(self, path):
         self.path = path
 
-    def drive(self, boards, cameras=(0, 3, 6, 9, 12, 15), **details):
+    def stop_after(self, boards, cameras=(0, 3, 6, 9, 12, 15), **details):
+        """Read the boards, and place no signs."""
         with write_survey(self.path) as survey:
             store_sightings(survey, sight(boards, cameras), **details)
+
+    def drive(self, *what, **details):
+        self.stop_after(*what, **details)
+        with write_survey(self.path) as survey:
             update_signs(survey)
 
     def rows(self, query, *values):

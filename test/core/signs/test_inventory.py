@@ -1,13 +1,16 @@
 import csv
 import json
+import shutil
 from datetime import date, timedelta
 
 import pytest
 
-from streettext.core.errors import UsageError
+from streettext.core.errors import StreetTextError, UsageError
 from streettext.core.operations.inventory import compare, export, match_register
 from streettext.core.operations.signs import review
 from streettext.core.signs.names import agreement
+from streettext.core.signs.register import check_register
+from streettext.core.survey.file import read_survey, write_survey
 from tools.made_up_survey import GROUND, START, Board
 
 
@@ -168,3 +171,61 @@ def test_a_service_s_link_turns_to_the_sign(town, tmp_path, service, view):
         service,
         "unplaced",
     )
+
+
+def test_signs_that_a_stopped_run_left_waiting_are_placed_first(town, new_survey, tmp_path):
+    town.drive([Board("BAKERY", 5, 8)])
+    stopped = [new_survey(f"stopped {number}") for number in range(3)]
+    for each in stopped:
+        each.stop_after([Board("BAKERY", 5, 8)])
+    register, output = (
+        write_register(tmp_path / "register.geojson", [("Bakery", (5, 8))]),
+        tmp_path / "out.csv",
+    )
+    with read_survey(stopped[0].path) as survey:  # as when a run is still going
+        assert check_register(survey, register, "name", 20)[1][0]["status"] == "never photographed"
+    assert export(stopped[0].path, output).counts == {"signs": 1}
+    assert match_register(stopped[1].path, register, output).counts["confirmed"] == 1
+    assert compare(town.path, output, later=stopped[2].path).counts["unchanged"] == 1
+
+
+def test_a_survey_that_cannot_be_written_is_refused_only_if_signs_are_waiting(town, tmp_path, monkeypatch):
+    town.drive([Board("BAKERY", 5, 8)])
+    done = shutil.copy(town.path, tmp_path / "done.gpkg")
+    town.stop_after([Board("BOOKS", 5, 8)])
+    monkeypatch.setattr("streettext.core.survey.file._is_on_network_drive", lambda path: True)
+    assert export(done, tmp_path / "signs.csv").counts == {"signs": 1}
+    with pytest.raises(StreetTextError, match=r"left signs to be placed.*network drive"):
+        export(town.path, tmp_path / "signs.csv")
+
+
+def test_columns_that_users_add_change_nothing(town, new_survey, tmp_path):
+    """Each layer gets every name that any other table has."""
+    plain = new_survey("plain")
+    tables = town.rows(
+        """SELECT t.name AS layer, c.name FROM sqlite_master t, pragma_table_info(t.name) c
+           WHERE t.type = 'table' AND t.name NOT LIKE 'gpkg%' AND t.name != 'layer_styles'"""
+    )
+    with write_survey(town.path) as survey, survey.transaction() as connection:
+        for layer in ("signs", "captures", "words"):
+            own = {row["name"] for row in tables if row["layer"] == layer}
+            for name in {row["name"] for row in tables} - own - {"rowid"}:
+                connection.execute(f"ALTER TABLE {layer} ADD COLUMN {name} TEXT")
+    register, output = (
+        write_register(tmp_path / "shops.geojson", [("Bakery", (5, 8))]),
+        tmp_path / "out.geojson",
+    )
+
+    def results(survey):
+        survey.drive([Board("BAKFRY", 5, 8), Board("BOOKS", 10, -7)])
+        review(survey.path, survey.signs["BAKFRY"]["fid"], text="BAKERY", longitude=2.5, latitude=47.0001)
+        survey.drive([Board("BAKFRY", 5, 8)], drive="again", start=START + timedelta(days=365))
+        return (
+            features(export(survey.path, output).output),
+            features(match_register(survey.path, register, output).output),
+            features(compare(survey.path, output, since=date(2027, 1, 1)).output),
+        )
+
+    expected = results(plain)
+    assert results(town) == expected
+    assert [row["change"] for row in expected[2]] == ["gone", "unchanged"]

@@ -2,16 +2,21 @@ import json
 from dataclasses import replace
 
 import numpy as np
+import pyogrio.raw
 import pytest
+import shapely
 from pyproj import Geod, Transformer
 
+from streettext.core.capture import Position
 from streettext.core.errors import UsageError
 from streettext.core.operations.editing import correct_heading, remove
-from streettext.core.operations.signs import place, update_signs
+from streettext.core.operations.indexing import read
+from streettext.core.operations.signs import place, review, update_signs
 from streettext.core.signs import update
 from streettext.core.signs.ground import Ground
 from streettext.core.survey.captures import _update
-from streettext.core.survey.file import write_survey
+from streettext.core.survey.file import read_survey, write_survey
+from streettext.core.survey.surroundings import captures_around
 from tools.made_up_survey import GROUND, Board, sight, store_sightings
 
 SHOPS = [Board("BAKERY", 5, 8), Board("OLD BOOKS", 10, -7)]
@@ -129,3 +134,65 @@ def test_wrong_settings_and_layers_are_refused(town, tmp_path):
         place(town.path, position_error=0)
     with pytest.raises(UsageError, match="can't be read as a vector layer"):
         place(town.path, buildings=tmp_path / "notes.geojson")
+
+
+def test_a_layer_among_several_must_be_named(town, tmp_path):
+    town.drive(SHOPS, [0])
+    both = tmp_path / "map.gpkg"
+    for layer, north in (("roads", 4), ("walls", 8)):
+        line = shapely.linestrings([GROUND.to_degrees([(-50, north), (50, north)])])
+        pyogrio.raw.write(
+            both, shapely.to_wkb(line), [], [], layer=layer, geometry_type="LineString", crs="EPSG:4326"
+        )
+    with pytest.raises(UsageError, match="several layers: roads, walls"):
+        place(town.path, buildings=both)
+    with pytest.raises(UsageError, match="hedges"):
+        place(town.path, buildings=f"{both}|layername=hedges")
+    place(town.path, buildings=f"{both}|layername=walls")
+    assert metres(town.signs["BAKERY"]) == pytest.approx((5, 8), abs=0.1)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda path: remove(path, [1]),
+        lambda path: correct_heading(path, [1], offset=0.01),
+        lambda path: review(path, 1, verdict="reset"),
+    ],
+    ids=["removing", "correcting", "resetting"],
+)
+def test_a_small_edit_places_only_the_backlog_around_it(town, edit):
+    town.drive(SHOPS[:1])
+    town.stop_after([Board("PIZZA", 20, 8)], [18, 21, 24], drive="near")
+    town.stop_after([Board("HOTEL", 505, 8)], [500, 503, 506], drive="far")
+    edit(town.path)
+    assert {text: sign["placed_by"] for text, sign in town.signs.items()} == {
+        "BAKERY": "rays",
+        "PIZZA": "rays",
+    }
+    read(town.path, captures=[])
+    assert "HOTEL" not in town.signs
+    read(town.path)
+    assert town.signs["HOTEL"]["placed_by"] == "rays"
+
+
+def test_jobs_that_overlap_lose_no_change(town):
+    town.stop_after(SHOPS)
+
+    def meanwhile(progress):
+        if not progress.done:
+            place(town.path)
+            town.stop_after([Board("HOTEL", 505, 8)], [500, 503, 506], drive="far")
+
+    with write_survey(town.path) as survey:
+        update_signs(survey, meanwhile)
+        update_signs(survey)
+    assert set(town.signs) == {"BAKERY", "OLD BOOKS", "HOTEL"}
+
+
+@pytest.mark.parametrize("origin", [(179.99995, -17), (2.5, 47), (0, 89.9999)])
+def test_captures_are_found_around_any_place(town, origin):
+    town.stop_after(SHOPS, [0, 3, 6, 9], ground=Ground(*origin))
+    with read_survey(town.path) as survey:
+        assert len(captures_around(survey, Position(*origin), 20)) == 4
+        assert len(captures_around(survey, Position(*origin), 4)) == 2
