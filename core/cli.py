@@ -1,6 +1,7 @@
 """The `streettext` command."""
 
 import argparse
+import gc
 import io
 import os
 import re
@@ -24,6 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    gc.set_threshold(100_000)  # A large import makes millions of objects, and next to no cycles.
     values = vars(
         _parser().parse_args(_with_negatives_joined(sys.argv[1:] if arguments is None else arguments))
     )

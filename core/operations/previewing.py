@@ -57,7 +57,7 @@ def preview(
     if table and (Path(table).suffix.lower() != ".csv" or Path(table).resolve() in inputs):
         raise UsageError(f"The table needs a .csv file of its own, and {table} is none.")
     result, reasons, examples = Preview(), Counter[str](), dict[str, str]()
-    stage = Stage("Finding images", None, progress)
+    looking, stage = (Stage(name, None, progress) for name in ("Finding images", "Counting"))
 
     def counted(found: Iterable[Capture | LeftOut]) -> Iterator[Capture | LeftOut]:
         for each in found:
@@ -74,7 +74,7 @@ def preview(
             stage.advance()
             yield each
 
-    found = counted(find_captures(str(source), sources))
+    found = counted(find_captures(str(source), sources, looking.advance))
     if table:
         write_csv(Path(table), _COLUMNS, map(_row, found))
     for _ in found:

@@ -41,13 +41,13 @@ def search(
         if not parsed.wanted.words:
             return []
         if parsed.near is None:
-            matches = Matcher(opened, only, limit or None).find(parsed.wanted)
+            matches = Matcher(opened, only, limit or None).find(parsed.wanted, most=limit or None)
             return [hit_of(match, parsed.wanted, opened) for match in matches]
         return [
             replace(
                 hit_of(pair.match, parsed.wanted, opened), near=pair.other.word["line"], near_m=pair.metres
             )
-            for pair in find_pairs(opened, parsed.wanted, parsed.near, within, only)[: limit or None]
+            for pair in find_pairs(opened, parsed.wanted, parsed.near, within, only, limit or None)
         ]
 
 

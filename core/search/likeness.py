@@ -41,6 +41,10 @@ class Wanted:
         self.shapes = {shape(term)} | {
             shape(term.replace(*swap)) for pair in _RUN_TOGETHER for swap in (pair, pair[::-1])
         }
+        shortest, longest = min(map(len, self.shapes)), max(map(len, self.shapes))
+        self._lengths_in_reach = range(
+            shortest - self.slips, longest + self.slips + 2
+        )  # A dash has no shape.
         # A sign that was partly hidden, or ran off the image.
         lengths = () if is_number else range(max(4, round(0.6 * len(term))), len(term))
         self.cut_offs = {part for length in lengths for part in (term[:length], term[-length:])}
@@ -52,7 +56,9 @@ class Wanted:
         if term.isdigit() and not any(map(str.isdigit, other)):
             return 0.0
         scores = [0.0]
-        slips = min(OSA.distance(each, shape(other), score_cutoff=self.slips) for each in self.shapes)
+        slips = self.slips + 1
+        if len(other) in self._lengths_in_reach:
+            slips = min(OSA.distance(each, shape(other), score_cutoff=self.slips) for each in self.shapes)
         if slips == 0 and (len(term) > 2 or not term.isalpha()):
             return CONFUSED
         if 0 < slips <= self.slips:

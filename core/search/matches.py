@@ -5,7 +5,8 @@ import math
 import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from functools import cache
+from itertools import islice, takewhile
 
 from rapidfuzz import fuzz
 
@@ -13,7 +14,7 @@ from ..folding import fold
 from ..options.search import SearchFilter
 from ..survey.file import Survey
 from ..survey.words import LONGEST_FOLLOWING
-from .likeness import EXACT, Wanted, text_likeness
+from .likeness import EXACT, OUT_OF_ORDER, Wanted, text_likeness
 from .query import Phrase
 from .stored import StoredWords
 from .vocabulary import vocabulary_of
@@ -43,28 +44,59 @@ class Match:
     word: sqlite3.Row
 
 
+class _Best:
+    """The best match of each sign, or of each line that has none."""
+
+    def __init__(self) -> None:
+        self._matches: dict[tuple[str, int], Match] = {}
+
+    def take(self, matches: Iterable[Match], most: int | None) -> None:
+        """From these, until they have given `most` different signs and lines."""
+        seen = set()
+        for match in matches:
+            sign_id = match.word["sign_id"]
+            seen.add(key := ("sign", sign_id) if sign_id else ("line", match.word["line_id"]))
+            if key not in self._matches or match.score > self._matches[key].score:
+                self._matches[key] = match
+            if len(seen) == most:
+                return
+
+    def bar(self, most: int | None) -> float:
+        """The score that a match must beat to be among the best `most`."""
+        if not most or len(self._matches) < most:
+            return 0.0
+        return sorted((match.score for match in self._matches.values()), reverse=True)[most - 1]
+
+    def ranked(self) -> list[Match]:
+        return sorted(self._matches.values(), key=lambda match: (-match.score, match.word["fid"] or 0))
+
+
 class Matcher:
     def __init__(self, survey: Survey, only: SearchFilter = SearchFilter(), limit: int | None = None) -> None:
-        self._survey, self._limit = survey, limit
-        self._effort = limit and EFFORT * max(limit, 100)
+        """`limit` is how many hits the user wants, which bounds the effort."""
+        self._survey, self._effort = survey, limit and EFFORT * max(limit, 100)
         self._vocabulary = vocabulary_of(survey)
         self.words = StoredWords(survey, only)
+        self.terms = cache(self._terms)
 
-    def find(self, phrase: Phrase, among: set[int] | None = None) -> list[Match]:
-        """The best match of each sign, or of each line that has none. `among` limits it to some captures."""
-        best: dict[tuple[str, int], Match] = {}
+    def find(self, phrase: Phrase, among: set[int] | None = None, most: int | None = None) -> list[Match]:
+        """The best `most` matches, one for each sign or line. `among` limits it to some captures."""
+        best, bar = _Best(), 0.0
         if phrase.is_exact or not phrase.quoted:
-            for term in self.terms(phrase.joined, phrase.is_exact, is_whole=len(phrase.words) > 1):
-                if self._is_full(best, term.weight):
+            for number, term in enumerate(self.terms(phrase.joined, phrase.is_exact, len(phrase.words) > 1)):
+                if number.bit_count() == 1:  # The bar only rises, so a stale one is safe.
+                    bar = best.bar(most)
+                if term.weight <= bar:
                     break
-                self._keep(best, (_match(term.weight, word) for word in self.words.of(term.text, among)))
-            self._keep(best, self._across_spaces(phrase, among), are_ranked=False)
-        if len(phrase.words) > 1 and not phrase.is_exact:
-            self._keep(best, self._in_one_image(phrase, among), are_ranked=False)
-        self._keep(best, self._corrected(phrase, among), are_ranked=False)
-        return sorted(best.values(), key=lambda match: (-match.score, match.word["fid"] or 0))[: self._limit]
+                matches = (_match(term.weight, word) for word in self.words.of(term.text, among))
+                best.take(takewhile(lambda match: match.score > bar, matches), most)  # noqa: B023
+            best.take(self._across_spaces(phrase, among), self._effort)
+        if len(phrase.words) > 1 and not phrase.is_exact and best.bar(most) < OUT_OF_ORDER:
+            best.take(self._in_one_image(phrase, among), self._effort)
+        best.take(self._corrected(phrase, among), None)
+        return best.ranked()[:most]
 
-    def terms(self, text: str, is_exact: bool = False, is_whole: bool = False) -> list[Term]:
+    def _terms(self, text: str, is_exact: bool = False, is_whole: bool = False) -> list[Term]:
         """The survey's terms that match one folded term, best first. `is_whole` forbids mere parts of it."""
         wanted = Wanted(text)
         if is_whole:
@@ -80,24 +112,6 @@ class Matcher:
     def commonness(self, phrase: Phrase) -> int:
         """About how many words answer the phrase."""
         return min(_total(self.terms(word, phrase.is_quoted(word))) for word in phrase.words)
-
-    def _keep(
-        self, best: dict[tuple[str, int], Match], matches: Iterable[Match], are_ranked: bool = True
-    ) -> None:
-        seen = set()
-        for match in matches:
-            sign_id = match.word["sign_id"]
-            seen.add(key := ("sign", sign_id) if sign_id else ("line", match.word["line_id"]))
-            if key not in best or match.score > best[key].score:
-                best[key] = match
-            if len(seen) == (self._limit if are_ranked else self._effort):
-                return
-
-    def _is_full(self, best: dict[tuple[str, int], Match], ceiling: float) -> bool:
-        """Whether nothing that scores at most `ceiling` can be among the hits."""
-        if not self._limit or len(best) < self._limit:
-            return False
-        return sum(match.score >= ceiling for match in best.values()) >= self._limit
 
     def _across_spaces(self, phrase: Phrase, among: set[int] | None) -> Iterator[Match]:
         """Lines where the phrase begins at one word and goes on into the next ones."""
@@ -120,10 +134,15 @@ class Matcher:
             holding = {capture for term in second for capture in self.words.captures_with(term.text)}
             among = holding if among is None else among & holding
         words = (word for term in rarest for word in self.words.of(term.text, among))
+        seen = set()
         for word in islice(words, self._effort and 10 * self._effort):
+            # Another sighting of a sign that says the same can't score better.
+            if (key := (word["sign_id"] or -word["line_id"], word["line"])) in seen:
+                continue
             likeness = text_likeness(phrase, word["line"])
             likeness = likeness or IN_ONE_IMAGE * text_likeness(phrase, self.words.all_in(word["capture_id"]))
             if likeness:
+                seen.add(key)
                 yield _match(likeness, word)
 
     def _corrected(self, phrase: Phrase, among: set[int] | None) -> Iterator[Match]:

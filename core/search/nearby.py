@@ -8,13 +8,14 @@ from ..options.search import SearchFilter
 from ..sources.ground import METRES_PER_DEGREE
 from ..survey.file import Survey
 from ..survey.rows import position_of
-from ..survey.surroundings import captures_around
+from ..survey.surroundings import ids_in_square
 from .matches import Match, Matcher
 from .query import Phrase
 
 # A sign can stand this far from a camera that read it.
 SIGHT_METRES = 40.0
-MOST_ANCHORS = 2000
+# How many hits of the rarer side to start from. The larger number is tried if the list is not yet full.
+ANCHORS = (100, 2000)
 
 
 @dataclass(frozen=True)
@@ -25,19 +26,25 @@ class Pair:
     metres: float | None
 
 
-def find_pairs(survey: Survey, wanted: Phrase, near: Phrase, within: float, only: SearchFilter) -> list[Pair]:
+def find_pairs(
+    survey: Survey, wanted: Phrase, near: Phrase, within: float, only: SearchFilter, limit: int | None
+) -> list[Pair]:
     """Each match of `wanted`, with its best partner, best first."""
-    matcher = Matcher(survey, only, MOST_ANCHORS)
+    matcher = Matcher(survey, only, limit)
     # "12" is everywhere, so look for it only around the rarer of the two.
     is_wanted_rarer = matcher.commonness(wanted) < matcher.commonness(near)
-    anchors = matcher.find(wanted if is_wanted_rarer else near)
-    around = {anchor.word["capture_id"] for anchor in anchors}
-    for position in filter(None, {position_of(anchor.word) for anchor in anchors}):
-        around.update(row["fid"] for row in captures_around(survey, position, within + SIGHT_METRES))
-    others = Matcher(survey, only).find(near if is_wanted_rarer else wanted, around) if anchors else []
-    matches, partners = (anchors, others) if is_wanted_rarer else (others, anchors)
-    pairs = _pair_up(matches, partners, within) if partners else []
-    return sorted(pairs, key=lambda pair: -pair.match.score)
+    rarer, commoner = (wanted, near) if is_wanted_rarer else (near, wanted)
+    for count in ANCHORS if limit else [None]:
+        anchors = matcher.find(rarer, most=count)
+        around = {anchor.word["capture_id"] for anchor in anchors}
+        for position in filter(None, {position_of(anchor.word) for anchor in anchors}):
+            around.update(ids_in_square(survey, position, within + SIGHT_METRES))
+        others = matcher.find(commoner, around, most=count and 10 * count) if anchors else []
+        matches, partners = (anchors, others) if is_wanted_rarer else (others, anchors)
+        pairs = _pair_up(matches, partners, within) if partners else []
+        if len(anchors) != count or len(pairs) >= (limit or 0):
+            break
+    return sorted(pairs, key=lambda pair: -pair.match.score)[:limit]
 
 
 def _pair_up(matches: list[Match], partners: list[Match], within: float) -> list[Pair]:

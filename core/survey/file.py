@@ -73,7 +73,8 @@ class Survey:
         return Path(self.real_name(stored))
 
     def real_name(self, stored: str) -> str:
-        return os.path.normpath(os.path.join(self.path, os.pardir, stored))  # noqa: PTH118 (a hot path)
+        folder, slash, name = stored.rpartition("/")
+        return _real_folder(folder + slash, self.path) + name
 
 
 @contextmanager
@@ -170,3 +171,8 @@ def _stored_folder(folder: str, survey: Path) -> str:
     if real.parts[:2] == survey.parts[:2]:
         real = Path(os.path.relpath(real, survey.parent))
     return real.as_posix().rstrip("/") + "/"
+
+
+@lru_cache(maxsize=1024)
+def _real_folder(stored: str, survey: Path) -> str:
+    return os.path.normpath(survey.parent / stored).rstrip(os.sep) + os.sep
