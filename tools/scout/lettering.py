@@ -25,6 +25,7 @@ def _letters(first: int, last: int) -> str:
 
 @dataclass(frozen=True)
 class Script:
+    name: str
     share: float
     consonants: str
     vowels: str
@@ -36,21 +37,26 @@ class Script:
 _EUROPEAN = ("truetype/open-sans/*.ttf", "truetype/liberation2/*.ttf", "truetype/dejavu/DejaVuS*.ttf")
 _HAN_FONT = "truetype/wqy/wqy-microhei.ttc"
 _KOREAN = ("truetype/nanum/NanumSquare[BR].ttf", _HAN_FONT)
+_HAN = _letters(0x4E00, 0x9FA5)
 LATIN = Script(
-    84, "bbcccdddffgghhhjkkllllmmnnnnnppqrrrrrssssstttttvwxyz", "aaaaaeeeeeeeiiiioooouuuéèäöüáy",
+    "Latin", 84, "bbcccdddffgghhhjkkllllmmnnnnnppqrrrrrssssstttttvwxyz", "aaaaaeeeeeeeiiiioooouuuéèäöüáy",
     ("truetype/roadgeek/*.ttf", "truetype/lato/Lato-[BRS]*.ttf"),
 )  # fmt: skip
 SCRIPTS = (
     LATIN,
-    Script(2.5, "бвгджзйклмнпрстфхцчшщь", "аеиоуыюя", _EUROPEAN),
-    Script(1, "βγδζθκλμνξπρστφχψ", "αεηιουωάέ", _EUROPEAN),
-    Script(4, _letters(0x4E00, 0x9FA5)[::7], _letters(0x4E00, 0x9FA5)[3::7], (_HAN_FONT,), 5),
-    Script(1.5, _letters(0x3042, 0x3093), _letters(0x30A2, 0x30F3), (_HAN_FONT,), 6),
-    Script(2, "가나다라마바사서울국식당병원약학교길동문", "은행점집역로시장화전한명품빌딩", _KOREAN, 5),
-    Script(2, "بتجحدرسشصطعفقكلمنه", "اوي", ("truetype/noto/Noto*Arabic-*.ttf",), 6, joined=True),
-    Script(1, "בגדהזחטכלמנסעפצקרשת", "אוי", ("truetype/noto/NotoS*Hebrew-*.ttf",), 6, joined=True),
-    Script(1, "กขคงจชดตทนบปผพมยรลวสหอ", "าเะแิีุั", ("truetype/noto/Noto*[sfd]Thai-*.ttf",), joined=True),
-    Script(1, "कखगचजटडतदनपबभमयरलवशसह", "ािीुेो", ("truetype/noto/Noto*Devanagari-*.ttf",), 7, joined=True),
+    Script("Cyrillic", 2.5, "бвгджзйклмнпрстфхцчшщь", "аеиоуыюя", _EUROPEAN),
+    Script("Greek", 1, "βγδζθκλμνξπρστφχψ", "αεηιουωάέ", _EUROPEAN),
+    Script("Han", 4, _HAN[::7], _HAN[3::7], (_HAN_FONT,), 5),
+    Script("Kana", 1.5, _letters(0x3042, 0x3093), _letters(0x30A2, 0x30F3), (_HAN_FONT,), 6),
+    Script(
+        "Hangul", 2, "가나다라마바사서울국식당병원약학교길동문", "은행점집역로시장화전한명품빌딩", _KOREAN, 5
+    ),
+    Script("Arabic", 2, "بتجحدرسشصطعفقكلمنه", "اوي", ("truetype/noto/Noto*Arabic-*.ttf",), 6, True),
+    Script("Hebrew", 1, "בגדהזחטכלמנסעפצקרשת", "אוי", ("truetype/noto/NotoS*Hebrew-*.ttf",), 6, True),
+    Script("Thai", 1, "กขคงจชดตทนบปผพมยรลวสหอ", "าเะแิีุั", ("truetype/noto/Noto*[sfd]Thai-*.ttf",), 10, True),
+    Script(
+        "Devanagari", 1, "कखगचजटडतदनपबभमयरलवशसह", "ािीुेो", ("truetype/noto/Noto*Devanagari-*.ttf",), 7, True
+    ),
 )  # fmt: skip
 _UNUSUAL = re.compile("Italic|Oblique|Mono|Thin|Light|Serif|Roman|C059|P052|Garamond")
 # Arrows, stars, telephones and the like: they stand on signs, but are not text.

@@ -6,10 +6,11 @@ from ..explain import Explainer
 from ..lines import Line
 from ..scene import Scene
 from ..scout.finder import Scout
-from ..tesseract import TesseractReader
+from ..tesseract import LEAST_CONFIDENCE, TesseractReader
 
 # What the scout doubts, Tesseract can't read.
-LEAST_SCORE, THOROUGH_LEAST_SCORE = 0.72, 0.65
+LEAST_SCORE = 0.72
+THOROUGH_CONFIDENCE = 0.4
 # A wheel reads as "0" and a railing as "il", so a line of one or two characters has to be this sure.
 SURE_FIGURES, SURE_LETTERS = 0.7, 0.9
 
@@ -18,11 +19,13 @@ class BuiltinEngine:
     def __init__(self, settings: ReadingSettings) -> None:
         self._reader = TesseractReader(settings.language)
         self._scout = Scout(settings.thorough)
-        self._least_score = THOROUGH_LEAST_SCORE if settings.thorough else LEAST_SCORE
+        self._least_confidence = THOROUGH_CONFIDENCE if settings.thorough else LEAST_CONFIDENCE
 
     def read(self, scene: Scene, explainer: Explainer | None = None) -> list[Line]:
-        quads = [quad for quad, score in self._scout.find(scene, explainer) if score >= self._least_score]
-        lines = [line for line in self._reader.read(scene, quads) if not _is_stray(line)]
+        quads = [quad for quad, score in self._scout.find(scene, explainer) if score >= LEAST_SCORE]
+        lines = [
+            line for line in self._reader.read(scene, quads, self._least_confidence) if not _is_stray(line)
+        ]
         if explainer:
             explainer.show("read", scene.grey, [word.quad for line in lines for word in line.words], quads)
         return lines

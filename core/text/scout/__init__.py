@@ -1,1 +1,1 @@
-"""Our own text finder: one tiny network glances over everything, and a larger one studies what it noticed."""
+"""Our own networks: one glances over everything, one studies what it noticed, and one traces a line's ink."""

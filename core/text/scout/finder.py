@@ -11,7 +11,7 @@ from ..explain import Explainer
 from ..heatmap import blobs
 from ..lines import quad_of, size_of
 from ..network import Network
-from ..scene import Scene
+from ..scene import Scene, Sheet
 from .finds import Find, joined_across_seam, without_repeats
 from .maps import GLANCE_MODEL, GLANCE_STRIDE, STUDY_MODEL, STUDY_STRIDE, Maps, quad_round
 from .pyramid import pyramid
@@ -27,14 +27,14 @@ CORE_HEAT = 0.3
 
 @dataclass(frozen=True)
 class Effort:
-    zoom: float
+    zooms: tuple[float, ...]  # a pyramid is searched for each
     alarm: float  # see `regions_in`
     trail: float
     least_score: float
 
 
-USUAL = Effort(zoom=1.0, alarm=0.5, trail=0.2, least_score=0.6)
-THOROUGH = Effort(zoom=1.4, alarm=0.2, trail=0.1, least_score=0.5)
+USUAL = Effort(zooms=(1.0,), alarm=0.5, trail=0.2, least_score=0.6)
+THOROUGH = Effort(zooms=(1.0, 1.7), alarm=0.3, trail=0.15, least_score=0.5)
 
 
 class Scout:
@@ -44,21 +44,28 @@ class Scout:
 
     def find(self, scene: Scene, explainer: Explainer | None = None) -> list[Find]:
         """Each line once, in the scene's pixels, the surest first."""
-        finds: list[Find] = []
-        for level, sheet in enumerate(pyramid(scene, self._effort.zoom)):
-            (heat,) = answers(self._glance, sheet.pixels, GLANCE_STRIDE)
-            regions = regions_in(heat, self._effort.alarm, self._effort.trail)
-            lines = [
-                line
-                for region in regions
-                for line in self._lines_in(sheet.pixels, region)
-                if (LOWEST if level else LOWEST_IN_FINEST) <= size_of(line.quad)[1] <= HIGHEST
-            ]
-            finds += [Find(sheet.to_scene(quad), score) for quad, score in lines]
-            if explainer:
-                studied = [quad_of(*region.bounds) for region in regions]
-                explainer.show(f"scout-size-{level + 1}", sheet.pixels, [quad for quad, _ in lines], studied)
+        finds = [
+            find
+            for zoom in self._effort.zooms
+            for level, sheet in enumerate(pyramid(scene, zoom))
+            for find in self._search(sheet, LOWEST if level else LOWEST_IN_FINEST, explainer)
+        ]
         return sorted(joined_across_seam(without_repeats(finds), scene.camera), key=lambda find: -find.score)
+
+    def _search(self, sheet: Sheet, lowest: float, explainer: Explainer | None) -> list[Find]:
+        (heat,) = answers(self._glance, sheet.pixels, GLANCE_STRIDE)
+        regions = regions_in(heat, self._effort.alarm, self._effort.trail)
+        lines = [
+            line
+            for region in regions
+            for line in self._lines_in(sheet.pixels, region)
+            if lowest <= size_of(line.quad)[1] <= HIGHEST
+        ]
+        if explainer:
+            studied = [quad_of(*region.bounds) for region in regions]
+            stage = f"scout-at-{sheet.scale[0] * 100:.0f}-percent"
+            explainer.show(stage, sheet.pixels, [quad for quad, _ in lines], studied)
+        return [Find(sheet.to_scene(quad), score) for quad, score in lines]
 
     def _lines_in(self, pixels: Pixels, region: Region) -> Iterator[Find]:
         left, top, right, bottom = region.bounds

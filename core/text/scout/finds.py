@@ -13,6 +13,7 @@ from ..seam import join_across_seam
 MOST_OVERLAP, LIKE_HEIGHTS = 0.4, 1.9
 # A much smaller find inside another is taken for a detail of its letters only if it scores this much less.
 DOUBT = 0.1
+MOST_FILLING = 0.3
 # The power of its length by which a whole line beats a slightly surer piece of it.
 WHOLENESS = 0.4
 
@@ -39,7 +40,10 @@ def without_repeats(finds: list[Find]) -> list[Find]:
     is_detail = (heights[worse] < heights[better]) & (scores[worse] < scores[better] - DOUBT)
     same = (shared > MOST_OVERLAP * np.minimum(areas[better], areas[worse])) & (alike | is_detail)
 
-    dropped: set[int] = set()
+    # From afar, a whole sign passes for one line. It gives way to the surer lines that fill it.
+    larger, smaller = np.where(heights[better] > heights[worse], (better, worse), (worse, better))
+    filling = np.bincount(larger, shared * (~alike & (scores[smaller] > scores[larger])), len(finds))
+    dropped = set(np.flatnonzero(filling > MOST_FILLING * areas))
     for first, second in sorted(zip(better[same], worse[same], strict=True), key=lambda pair: rank[pair[0]]):
         if first not in dropped:
             dropped.add(second)

@@ -1,5 +1,5 @@
 """Reading lines with Tesseract, whichever detector found them."""
 
-from .reader import TesseractReader
+from .reader import LEAST_CONFIDENCE, TesseractReader
 
-__all__ = ["TesseractReader"]
+__all__ = ["LEAST_CONFIDENCE", "TesseractReader"]

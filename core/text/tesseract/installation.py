@@ -2,7 +2,7 @@
 
 import os
 import shutil
-import subprocess
+import subprocess  # nosec B404
 import sys
 from pathlib import Path
 
@@ -53,9 +53,11 @@ def _folders(system: str) -> list[str]:
 
 
 def _languages_of(program: str) -> list[str]:
-    """pytesseract's own list leaves out the packs of whole scripts, and is never asked for twice."""
+    """pytesseract's own list leaves out the packs of whole scripts, and misses any installed later."""
     try:
-        listing = subprocess.run([program, "--list-langs"], input=b"", capture_output=True, check=True).stdout
+        listing = subprocess.run(  # nosec B603
+            [program, "--list-langs"], input=b"", capture_output=True, check=True
+        ).stdout
     except (OSError, subprocess.CalledProcessError) as error:
         raise StreetTextError(f"Tesseract ({program}) doesn't run: {error}") from error
     _heading, *codes = listing.decode(errors="replace").splitlines() or [""]

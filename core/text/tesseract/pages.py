@@ -5,8 +5,8 @@ import tempfile
 from enum import IntEnum
 from pathlib import Path
 
+import cv2
 import pytesseract
-from PIL import Image
 
 from ...errors import ImageError
 from ...pixels.picture import Pixels
@@ -14,8 +14,6 @@ from ..lines import Word, quad_of
 from .installation import find_tesseract
 
 _WORD_LEVEL = "5"
-# In one file. Adding a page to a TIFF takes longer the more it holds.
-MOST_PAGES = 400
 
 
 class Layout(IntEnum):
@@ -34,16 +32,13 @@ class Tesseract:
 
     def read(self, pages: list[Pixels], layout: Layout) -> list[list[Word]]:
         """The words on each page, which holds one line, dark on light."""
-        batches = (pages[start : start + MOST_PAGES] for start in range(0, len(pages), MOST_PAGES))
-        return [words for batch in batches for words in self._read_at_once(batch, layout)]
-
-    def _read_at_once(self, pages: list[Pixels], layout: Layout) -> list[list[Word]]:
-        first, *others = map(Image.fromarray, pages)
+        if not pages:
+            return []
         options = f"--psm {layout.value} -c tessedit_do_invert=0"
         # Starting Tesseract costs as much as a dozen lines, so they go as the pages of one file.
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "lines.tif")
-            first.save(file, save_all=True, append_images=others)
+            file.write_bytes(cv2.imencodemulti(".tif", pages)[1].tobytes())
             try:
                 table = pytesseract.image_to_data(str(file), self._language, options)
             except pytesseract.TesseractError as error:

@@ -60,9 +60,8 @@ def _pages(tracing: Tracing) -> list[Pixels]:
 def _printed(ink: Floats) -> Pixels:
     """Black on white, with the strongest ink quite black."""
     strength = ink / max(np.percentile(ink, 99.5), FAINTEST)
-    return np.pad(
-        np.interp(strength, (FAINTEST, 1), (255, 0)).astype(np.uint8), PAGE_MARGIN, constant_values=255
-    )
+    paper = ((1 - strength) / (1 - FAINTEST)).clip(0, 1) * 255
+    return np.pad(paper.astype(np.uint8), PAGE_MARGIN, constant_values=255)
 
 
 def _merit(words: list[Word]) -> float:

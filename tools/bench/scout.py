@@ -1,0 +1,85 @@
+"""How many drawn lines the scout finds. Synthetic: boards in unseen streets, Latin in held-out fonts."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import shapely
+
+from streettext.core.camera import Camera, Pinhole
+from streettext.core.pixels.picture import DecodedPicture, EncodedPicture, Pixels
+from streettext.core.text.lines import Quad, quad_of
+from streettext.core.text.scene import Scene
+from streettext.core.text.scout.finder import Scout
+from tools.data import data_folder
+from tools.fonts import held_out_fonts
+from tools.scout.chance import Chance
+from tools.scout.lettering import LATIN, SCRIPTS, Lettering, Script, fonts_of
+from tools.scout.photos import UNSEEN_STREETS
+
+from .harness.tables import print_table
+
+TRIALS = 60
+SIDE = 512
+LEAST_OVERLAP = 0.5  # intersection over union
+BOARD = 110  # grey level
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    height: float = 16
+    tilt: float = 0
+    contrast: int = 90
+    script: Script = LATIN
+    number: bool = False
+
+
+CASES = (
+    *(Case(f"{height} px high", height) for height in (7, 9, 16, 40, 150)),
+    *(Case(f"Turned {tilt}°", tilt=tilt) for tilt in (20, 40)),
+    *(Case(f"Contrast of {contrast} grey levels", contrast=contrast) for contrast in (10, 20)),
+    Case("Lone house number", number=True),
+    *(Case(script.name, script=script) for script in SCRIPTS[1:]),
+)
+
+
+def main() -> None:
+    paths = sorted(it for it in (data_folder() / "street").iterdir() if it.name.startswith(UNSEEN_STREETS))
+    streets = [EncodedPicture(path.read_bytes()).grey for path in paths]
+    scouts = Scout(), Scout(thorough=True)
+    rows = []
+    for case in CASES:
+        chance = Chance(case.name)
+        trials = [_draw(chance, case, chance.choice(streets)) for _ in range(TRIALS)]
+        rows.append([case.name, *(np.mean([_is_found(scout, *it) for it in trials]) for scout in scouts)])
+    print_table(f"Share of {TRIALS} lines found", ["Text", "Default", "Thorough"], rows)
+
+
+def _draw(chance: Chance, case: Case, street: Pixels) -> tuple[Pixels, Quad]:
+    font = chance.choice(held_out_fonts() if case.script is LATIN else fonts_of(case.script))
+    lettering = Lettering(case.script, font, chance.happens(0.5), 0)
+    letters = lettering.write(str(int(chance.scale(2, 200))) if case.number else lettering.phrase(chance))
+    rim = len(letters) // 2
+    letters = letters[:, : int(0.8 * SIDE * len(letters) / case.height)]
+    board = BOARD + chance.sign() * case.contrast * np.pad(letters, rim).astype(np.float32) / 255
+
+    # Drawn three times too large and then averaged, as a sensor would.
+    middle = np.array(board.shape[::-1]) / 2
+    turn = cv2.getRotationMatrix2D(middle, chance.sign() * case.tilt, 3 * case.height / len(letters))
+    turn[:, 2] += 3 * SIDE / 2 - middle
+    left = chance.randrange(street.shape[1] - SIDE)
+    wall = cv2.resize(street[len(street) // 2 - SIDE :][:SIDE, left : left + SIDE], None, fx=3, fy=3)
+    cv2.warpAffine(board.astype(np.uint8), turn, wall.shape, wall, borderMode=cv2.BORDER_TRANSPARENT)
+    pixels = cv2.GaussianBlur(cv2.resize(wall, (SIDE, SIDE), interpolation=cv2.INTER_AREA), (0, 0), 0.6)
+    noisy = cv2.convertScaleAbs(pixels + 2 * chance.noise(pixels.shape))
+    _, jpeg = cv2.imencode(".jpg", noisy, (cv2.IMWRITE_JPEG_QUALITY, 80))
+    quad = quad_of(0, 0, *letters.shape[::-1]) + rim
+    return EncodedPicture(jpeg.tobytes()).grey, (quad @ turn[:, :2].T + turn[:, 2]) / 3
+
+
+def _is_found(scout: Scout, pixels: Pixels, quad: Quad) -> bool:
+    truth = shapely.Polygon(quad)
+    finds = scout.find(Scene(DecodedPicture(pixels), Camera(Pinhole(), SIDE, SIDE)))
+    shapes = (shapely.MultiPoint(find.quad).convex_hull for find in finds)
+    return any((shape & truth).area >= LEAST_OVERLAP * (shape | truth).area for shape in shapes)
