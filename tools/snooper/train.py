@@ -107,12 +107,14 @@ def _judged(example: Example, hypotheses: list[Hypothesis]) -> Iterator[tuple[Hy
             yield from zip(alike, np.split(verdicts, ends[:-1]), strict=True)
 
 
-def train_validator(
-    hypotheses: list[Hypothesis], is_text: Floats, cells: Floats = FUZZY_CELLS
-) -> LineValidator:
-    texture = train_reduced_svm(textures(hypotheses, cells), is_text, TEXTURE_VECTORS)
-    verdict = train_reduced_svm(evidence(texture, cells, hypotheses), is_text, VERDICT_VECTORS, sharpness=0.5)
-    return LineValidator(texture, verdict, cells)
+def train_validator(hypotheses: list[Hypothesis], is_text: Floats) -> LineValidator:
+    texture = train_texture(hypotheses, is_text, FUZZY_CELLS)
+    verdict = train_reduced_svm(evidence(texture, hypotheses), is_text, VERDICT_VECTORS, sharpness=0.5)
+    return LineValidator(texture, verdict)
+
+
+def train_texture(hypotheses: list[Hypothesis], is_text: Floats, cells: Floats) -> Svm:
+    return train_reduced_svm(textures(hypotheses, cells), is_text, TEXTURE_VECTORS)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from .validation import LineValidator
 BUNDLED = MODELS / "snooper"
 # Below zero, since Tesseract will have its say too.
 LEAST_MARGIN = -0.4
-LEAST_STRENGTH = 0.0
+LEAST_STRENGTH = -0.2
 _LEVELS_SHOWN = 3
 
 

@@ -1,23 +1,24 @@
 """SnooperText finds the lines, and Tesseract reads them."""
 
-import numpy as np
+from dataclasses import replace
 
 from ...options.reading import ReadingSettings
 from ..explain import Explainer
-from ..lines import Line, Word
+from ..heatmap import grown
+from ..lines import Line, Word, size_of
 from ..scene import Scene
 from ..seam import join_across_seam
 from ..tesseract import TesseractReader
 from .detector import Detector
-from .merging import Candidate
 from .pyramid import pyramid
-from .words import place_words
 
-# A word stands on Tesseract's confidence plus this share of the detector's margin.
-MARGIN_WEIGHT = 0.5
-LEAST_SUPPORT = 0.55
-# Tesseract reads a letter or two into anything, so a line that short needs more.
-SHORT_LINE, SHORT_LINE_SUPPORT = 2, 1.1
+# A word's support is Tesseract's confidence plus this share of its line's strength.
+STRENGTH_WEIGHT = 0.7
+LEAST_SUPPORT = 0.8
+# Tesseract reads a letter or two into anything, and any word into a line of a few pixels. Those need more.
+SHORT_LINE, LOW_LINE, DOUBTFUL_SUPPORT = 2, 10, 1.25
+# Round a word's ink, in its heights: the blurred edges of its letters.
+RIM = 0.025
 
 
 class Snooper:
@@ -28,22 +29,26 @@ class Snooper:
 
     def read(self, scene: Scene, explainer: Explainer | None = None) -> list[Line]:
         candidates = self._detector.find(scene, pyramid(scene, self._thorough), explainer)
-        by_quad = {id(candidate.quad): candidate for candidate in candidates}
         quads = join_across_seam([candidate.quad for candidate in candidates], scene.camera)
+        strengths = {id(candidate.quad): candidate.strength for candidate in candidates}
         lines = []
         for line in self._reader.read(scene, quads, least_confidence=0):
             # A line that was joined across the seam has a new quad, and only Tesseract to speak for it.
-            candidate = by_quad.get(id(line.quad), Candidate(line.quad, np.empty((0, 4)), False, 0.0))
-            if words := supported(place_words(line.words, candidate), candidate.strength):
-                lines.append(Line(line.quad, words))
+            if words := supported_words(line, strengths.get(id(line.quad), 0.0)):
+                lines.append(Line(line.quad, tuple(map(_with_rim, words))))
         return lines
 
 
-def supported(words: list[Word], margin: float) -> tuple[Word, ...]:
-    """Those of a line's words that the reader and the detector believe in together."""
-    length = sum(character.isalnum() for word in words for character in word.text)
-    needed = SHORT_LINE_SUPPORT if length <= SHORT_LINE else LEAST_SUPPORT
-    return tuple(word for word in words if word.confidence + MARGIN_WEIGHT * margin >= needed)
+def supported_words(line: Line, strength: float) -> list[Word]:
+    """The words that the reader and the detector believe in together."""
+    doubtful = sum(map(str.isalnum, line.text)) <= SHORT_LINE or size_of(line.quad)[1] < LOW_LINE
+    needed = DOUBTFUL_SUPPORT if doubtful else LEAST_SUPPORT
+    return [word for word in line.words if word.confidence + STRENGTH_WEIGHT * strength >= needed]
+
+
+def _with_rim(word: Word) -> Word:
+    rim = RIM * size_of(word.quad)[1]
+    return replace(word, quad=grown(word.quad, rim, rim))
 
 
 def load(settings: ReadingSettings) -> Snooper:

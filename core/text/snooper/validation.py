@@ -1,6 +1,6 @@
 """Judges each group as a whole: an SVM on its F-HOG, and one that weighs this against its letters."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +15,6 @@ from .hypotheses import Hypothesis
 class LineValidator:
     texture: Svm
     verdict: Svm
-    cells: Floats = field(default_factory=FUZZY_CELLS.copy)
 
     @classmethod
     def load(cls, folder: Path) -> "LineValidator":
@@ -28,14 +27,15 @@ class LineValidator:
     def score(self, hypotheses: list[Hypothesis]) -> Floats:
         if not hypotheses:
             return np.empty(0)
-        return self.verdict.score(evidence(self.texture, self.cells, hypotheses))
+        return self.verdict.score(evidence(self.texture, hypotheses))
 
 
 def textures(hypotheses: list[Hypothesis], cells: Floats) -> Floats:
+    """Their HOGs. Between square roots, the kernel's distance is Hellinger's, which suits histograms."""
     return np.sqrt(hog(np.array([each.histograms for each in hypotheses]), cells))
 
 
-def evidence(texture: Svm, cells: Floats, hypotheses: list[Hypothesis]) -> Floats:
+def evidence(texture: Svm, hypotheses: list[Hypothesis]) -> Floats:
     """What the last SVM is given: the F-HOG's margin, and the groups' traits."""
-    margins = texture.score(textures(hypotheses, cells))
+    margins = texture.score(textures(hypotheses, FUZZY_CELLS))
     return np.column_stack([margins, [each.traits for each in hypotheses]])
