@@ -60,7 +60,8 @@ def main() -> None:
         "the same, with 65% of legible lines missed": Noise(missed=0.65),
         "smooth drives, each 1 m off": Noise(position=0.1, heading=0.3, offset=1),
     }.items():
-        seeds = range(FIRST_SEED, FIRST_SEED + 40)
+        # A drive's signs share its offset, so they all hit or all miss, and it takes many drives to count.
+        seeds = range(FIRST_SEED, FIRST_SEED + (340 if noise.offset else 40))
         _print_outcomes(
             f"Simulated sightings: {title}", [each for seed in seeds for each in simulated(seed, noise)]
         )
