@@ -7,11 +7,10 @@ from qgis.gui import QgsOptionsPageWidget, QgsOptionsWidgetFactory, QgsPasswordL
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QGroupBox, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from ..core.options.indexing import READING
 from .appearance import NAME, plain_label, plugin_icon, tr
 from .fields import Form
 from .link.variables import TOKEN_KEY
-from .preferences import reading_values, save_reading_values
+from .preferences import READING_OPTIONS, reading_values, save_reading_values
 from .workbench import Workbench
 
 OPTIONS_PAGE = "StreetTextOptions"
@@ -35,7 +34,11 @@ class OptionsPage(QgsOptionsPageWidget):
         super().__init__(parent)
         self.setObjectName(OPTIONS_PAGE)
         self._bench = bench
-        self.reading, self.token, self.state = Form(READING, reading_values()), TokenEdit(), plain_label()
+        self.reading, self.token, self.state = (
+            Form(READING_OPTIONS, reading_values()),
+            TokenEdit(),
+            plain_label(),
+        )
         self.set_up_button = QPushButton(tr("Set up, or check and fetch the models"), clicked=self._set_up)
         self.remove_button = QPushButton(tr("Remove the environment"), clicked=self._remove)
         buttons = QWidget()

@@ -7,6 +7,10 @@ from typing import Any
 
 from qgis.core import QgsSettings
 
+from ..core.options.indexing import READING
+
+# The plugin's environment has no Dask.
+READING_OPTIONS = tuple(option for option in READING if option.name != "scheduler")
 _KEY = "streettext/reading"
 
 

@@ -43,6 +43,7 @@ class ReviewDock(QgsDockWidget):
         )
         layout.addWidget(hint)
         layout.addStretch()
+        self.widget().setMinimumHeight(layout.sizeHint().height() + 2 * self.fontMetrics().height())
         for arrow, azimuth in (("Up", 0), ("Right", 90), ("Down", 180), ("Left", 270)):
             self._bind(f"Alt+{arrow}", lambda azimuth=azimuth: self.nudge(azimuth))
         bench.surveys.chosen.connect(self._forget)

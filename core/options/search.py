@@ -32,7 +32,7 @@ SEARCH = Command(
             "query", Kind.TEXT, "Text to find", "A word, part of one, a phrase or a number.", required=True
         ),
         Option("limit", Kind.INTEGER, "Most hits", "Give at most this many hits; 0 gives all.", 100),
-        Option("within", Kind.NUMBER, "'Near' distance", "How many metres count as near.", 50.0),
+        Option("within", Kind.NUMBER, "'Near' within (m)", "How many metres count as near.", 50.0),
         *options_of(SearchFilter),
     ),
 )

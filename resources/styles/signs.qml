@@ -57,7 +57,7 @@
     <rules key="root">
       <rule key="near" description="Every placed sign" filter="error_m IS NOT NULL AND review IS NOT 'rejected'" scalemaxdenom="1500">
         <settings>
-          <text-style fieldName="wordwrap(left(text, 48), 18)" isExpression="1" fontSize="9" fontSizeUnit="Point" fontWeight="-1" namedStyle="Bold" textColor="33,37,41,255" textOpacity="1">
+          <text-style fieldName="wordwrap(left(text, 48), 18)" isExpression="1" fontSize="9" fontSizeUnit="Point" fontWeight="-1" textColor="33,37,41,255" textOpacity="1">
             <text-buffer bufferDraw="1" bufferSize="0.9" bufferSizeUnits="MM" bufferColor="255,255,255,255" bufferOpacity="0.9"/>
           </text-style>
           <placement placement="6" dist="2" distUnits="MM" priority="5"/>
@@ -66,7 +66,7 @@
       </rule>
       <rule key="far" description="Signs seen often" filter="error_m IS NOT NULL AND review IS NOT 'rejected' AND sightings &gt;= 4" scalemindenom="1500" scalemaxdenom="5000">
         <settings>
-          <text-style fieldName="wordwrap(left(text, 48), 18)" isExpression="1" fontSize="9" fontSizeUnit="Point" fontWeight="-1" namedStyle="Bold" textColor="33,37,41,255" textOpacity="1">
+          <text-style fieldName="wordwrap(left(text, 48), 18)" isExpression="1" fontSize="9" fontSizeUnit="Point" fontWeight="-1" textColor="33,37,41,255" textOpacity="1">
             <text-buffer bufferDraw="1" bufferSize="0.9" bufferSizeUnits="MM" bufferColor="255,255,255,255" bufferOpacity="0.9"/>
           </text-style>
           <placement placement="6" dist="2" distUnits="MM" priority="5"/>

@@ -22,7 +22,7 @@ from ..appearance import plugin_icon, tr
 from ..link.core import Core
 from ..link.process import Cancelled, CoreError, Reply, Values
 from ..link.setup import set_up
-from ..preferences import reading_values
+from ..preferences import READING_OPTIONS, reading_values
 from ..surveys import layer_source
 from .parameters import parameters_of, value_of
 
@@ -50,7 +50,7 @@ class CommandAlgorithm(QgsProcessingAlgorithm):
         return plugin_icon()
 
     def options(self) -> list[Option]:
-        return list(self._command.options)
+        return [each for each in self._command.options if each in READING_OPTIONS or each not in READING]
 
     def initAlgorithm(self, _configuration: object = None) -> None:
         preferred = reading_values()

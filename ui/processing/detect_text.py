@@ -24,10 +24,11 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QUrl, QVariant
 
 from ...core.options.declaration import Option
-from ...core.options.indexing import READING, REDO
+from ...core.options.indexing import REDO
 from ..appearance import tr
 from ..hit_features import fields_of
 from ..link.process import Values
+from ..preferences import READING_OPTIONS
 from ..surveys import identify, layer_source
 from .algorithm import CommandAlgorithm
 
@@ -52,7 +53,7 @@ class DetectText(CommandAlgorithm):
         )
 
     def options(self) -> list[Option]:
-        return [REDO, *READING]
+        return [REDO, *READING_OPTIONS]
 
     def initAlgorithm(self, configuration: object = None) -> None:
         points = QgsProcessing.SourceType.TypeVectorPoint
