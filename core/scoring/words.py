@@ -47,8 +47,8 @@ def street_tally(found: Iterable[Word], image: LabelledImage) -> tuple[Tally, in
 
 def bootstrap_interval(tallies: Sequence[Tally]) -> tuple[float, float]:
     """The range that holds F in 95% of seeded resamplings of the images."""
-    random, counts = np.random.default_rng(0), np.array([astuple(tally) for tally in tallies])
-    scores = [Tally(*random.choice(counts, len(counts)).sum(axis=0)).score.f for _ in range(RESAMPLINGS)]
+    generator, counts = np.random.default_rng(0), np.array([astuple(tally) for tally in tallies])
+    scores = [Tally(*generator.choice(counts, len(counts)).sum(axis=0)).score.f for _ in range(RESAMPLINGS)]
     low, high = np.percentile(scores, [2.5, 97.5])
     return float(low), float(high)
 

@@ -15,7 +15,7 @@ from .tightening import tighten
 
 BLOCK_MODEL, LINE_MODEL, INK_MODEL = "stroke-blocks.npz", "stroke-lines.npz", "stroke-ink.onnx"
 # The least margins that the two machines must give, as (blocks, lines).
-USUAL_MARGINS, THOROUGH_MARGINS = (0.3, -0.7), (-0.3, -1.5)
+USUAL_MARGINS, THOROUGH_MARGINS = (0.3, -1.1), (-0.3, -1.5)
 
 
 class StrokeDetector:

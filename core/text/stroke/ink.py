@@ -15,30 +15,33 @@ from ...pixels.picture import Pixels
 from ..network import Network
 from .box import Box
 
+WORTH_A_LOOK = 0.8  # the least score of a line
 _NETWORK_STRIDE = 8
 # A line's core is the band that holds the middle two thirds of its ink. These are in its thickness:
-_HIGHEST_ACCENT, _LOWEST_TAIL = 1.8, 1.3
+_HIGHEST_ACCENT, _LOWEST_TAIL = 1.6, 1.2
 _WIDEST_SPACE = 2.5
 _FURTHEST_MARK = 0.5
 _SMALLEST_CORE = 12  # pixels
 # A dot, an accent or a comma must be this surely ink somewhere.
-_SURE_MARK = 0.7
+_SURE_MARK = 0.75
+# Ink that is this sure stays whatever its colour, for lines of several colours.
+_SURE_INK = 0.94
+# The shares of a line's ink that give its colour, and that are taken to have it.
+_PUREST_SHARE, _ALIKE_SHARE = 0.3, 0.6
+_COLOUR_NOISE = 30  # summed over the channels
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True)
 class InkLine:
-    # The bounds (n, 4) in the image of its letters and marks.
-    letters: Floats
+    # Left, top, right and bottom, in the image.
+    bounds: Floats
     # How much of each pixel is ink (0…255), at `zoom`, in this place of the image.
     ink: Pixels
     place: Box
     zoom: float
     # How sure the network is that this is a line, 0…1.
     score: float
-
-    @cached_property
-    def bounds(self) -> Floats:
-        return hull(self.letters)
 
     @cached_property
     def box(self) -> Box:
@@ -53,27 +56,29 @@ def ink_lines(image: Pixels, strip: Box, zoom: float, seed: Box, network: Networ
     """The lines of a strip of a colour image whose cores meet the seed."""
     if min(strip.width, strip.height) * zoom < 1:
         return
-    ink, heat = _predict(strip.of(image), zoom, network)
-    seed = Box(*(round((edge - start) * zoom) for edge, start in zip(seed, strip[:2] * 2, strict=True)))
-    for core, thickness in _cores(heat):
-        if core.overlap(seed):
-            above, below = round(_HIGHEST_ACCENT * thickness), round(_LOWEST_TAIL * thickness)
-            side = round(thickness)
-            zone = Box(core.left - side, core.top - above, core.right + side, core.bottom + below).within(ink)
-            letters, own_ink = _letters(
-                zone.of(ink), zone.of(heat), core.moved(-zone.left, -zone.top), thickness
-            )
-            if len(letters):
-                place = Box(*(round(edge / zoom) for edge in zone)).moved(strip.left, strip.top)
-                heats = core.of(heat)
-                score = float(heats[heats > 0.5].mean())
-                yield InkLine((letters + zone[:2] * 2) / zoom + strip[:2] * 2, own_ink, place, zoom, score)
-
-
-def _predict(pixels: Pixels, zoom: float, network: Network) -> Floats:
-    """For each pixel, how much of it is ink, and how likely it is to lie in a line's core."""
+    pixels = strip.of(image)
     if zoom != 1:
         pixels = cv2.resize(pixels, None, None, zoom, zoom, cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_AREA)
+    ink, heat = _predict(pixels, network)
+    seed = Box(*(round((edge - start) * zoom) for edge, start in zip(seed, strip[:2] * 2, strict=True)))
+    for core, thickness in _cores(heat):
+        if not core.overlap(seed):
+            continue
+        heats = core.of(heat)
+        if (score := float(heats[heats > 0.5].mean())) < WORTH_A_LOOK:
+            continue
+        above, below = round(_HIGHEST_ACCENT * thickness), round(_LOWEST_TAIL * thickness)
+        side = round(thickness)
+        zone = Box(core.left - side, core.top - above, core.right + side, core.bottom + below).within(ink)
+        plain_ink = _in_one_colour(zone.of(pixels), zone.of(ink))
+        letters, own_ink = _letters(plain_ink, zone.of(heat), core.moved(-zone.left, -zone.top), thickness)
+        if len(letters):
+            place = Box(*(round(edge / zoom) for edge in zone)).moved(strip.left, strip.top)
+            yield InkLine((hull(letters) + zone[:2] * 2) / zoom + strip[:2] * 2, own_ink, place, zoom, score)
+
+
+def _predict(pixels: Pixels, network: Network) -> Floats:
+    """For each pixel, how much of it is ink, and how likely it is to lie in a line's core."""
     rows, columns = pixels.shape[:2]
     spare_rows, spare_columns = -rows % _NETWORK_STRIDE, -columns % _NETWORK_STRIDE
     padded = cv2.copyMakeBorder(pixels, 0, spare_rows, 0, spare_columns, cv2.BORDER_REPLICATE)
@@ -97,6 +102,25 @@ def _cores(heat: Floats) -> list[tuple[Box, float]]:
     return cores
 
 
+def _in_one_colour(pixels: Pixels, ink: Floats) -> Floats:
+    """Wipe doubtful ink that is not next to the line's own colour. The network sees only a few letters."""
+    places = np.flatnonzero(ink > 0.5)
+    colours, shares = pixels.reshape(-1, 3).take(places, axis=0).astype(np.float32), ink.take(places)
+    if not len(shares):
+        return ink
+    usual = _quantile(colours[shares >= _quantile(shares, 1 - _PUREST_SHARE)], 0.5)
+    distances = np.abs(colours - usual) @ np.ones(3, np.float32)
+    is_alike = distances <= max(_COLOUR_NOISE, _quantile(distances, _ALIKE_SHARE))
+    trusted = np.zeros(ink.shape, np.uint8)
+    trusted.put(places, is_alike | (shares > _SURE_INK))
+    return ink * cv2.dilate(trusted, _NEIGHBOURS)
+
+
+def _quantile(values: Floats, share: float) -> Floats:
+    """Down the first axis. NumPy's own takes far longer on a line's few pixels."""
+    return np.sort(values, axis=0)[int(share * len(values))]
+
+
 def _letters(ink: Floats, heat: Floats, core: Box, thickness: float) -> tuple[Floats, Pixels]:
     """The bounds of the blobs that make up a line, and the ink with all else wiped away."""
     count, numbers, stats, _ = cv2.connectedComponentsWithStats((ink > 0.5).view(np.uint8))
@@ -114,5 +138,5 @@ def _letters(ink: Floats, heat: Floats, core: Box, thickness: float) -> tuple[Fl
         is_accent = bounds[mark, 3] <= core.top
         reach = np.array([0.2 if is_accent else 1.5, 1]) * _FURTHEST_MARK * thickness
         kept[mark] = (gaps <= reach + 1).all(axis=1).any()
-    near = cv2.dilate(kept[labels].view(np.uint8), np.ones((3, 3), np.uint8))
+    near = cv2.dilate(kept[labels].view(np.uint8), _NEIGHBOURS)
     return bounds[kept], cv2.convertScaleAbs(ink, alpha=255) * near

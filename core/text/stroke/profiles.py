@@ -16,6 +16,8 @@ STRONGEST = 40
 _SPARE_ROWS = 6
 # A row or a column belongs to a line if it lies this far up from the profile's least value to its greatest.
 _ROW_LEVEL, _COLUMN_LEVEL = 0.5, 0.25
+# For rows, those values are taken nearby, or a bold line would hide a faint one in the same rectangle.
+_NEARBY_ROWS = np.ones((21, 1), np.uint8)
 
 
 def stroke_strength(maps: Pixels) -> Pixels:
@@ -27,9 +29,10 @@ def candidate_lines(strength: Pixels, rectangle: Box) -> list[Box]:
     """One pass of each projection: the rows that hold lines, then the columns that each one fills."""
     first = max(0, rectangle.top - _SPARE_ROWS)
     region = strength[first : rectangle.bottom + _SPARE_ROWS, rectangle.left : rectangle.right]
-    rows = cv2.blur(cv2.reduce(region, 1, cv2.REDUCE_AVG, dtype=cv2.CV_32F), (1, 3)).ravel()
+    rows = cv2.blur(cv2.reduce(region, 1, cv2.REDUCE_AVG, dtype=cv2.CV_32F), (1, 3))
+    least, greatest = cv2.erode(rows, _NEARBY_ROWS), cv2.dilate(rows, _NEARBY_ROWS)
     lines = []
-    for top, bottom in runs(rows > rows.min() + _ROW_LEVEL * np.ptp(rows)):
+    for top, bottom in runs((rows > least + _ROW_LEVEL * (greatest - least)).ravel()):
         top, bottom = max(0, top - 1), min(len(rows), bottom + 1)
         if not LOWEST <= bottom - top <= HIGHEST:
             continue

@@ -1,6 +1,8 @@
 """Follows each verified line to its ends, and draws its box tight round its ink."""
 
 import math
+from collections import defaultdict
+from itertools import chain
 
 from ...pixels.picture import Pixels
 from ..network import Network
@@ -9,31 +11,33 @@ from .candidates import Candidate
 from .ink import InkLine, ink_lines
 
 # The network knows lines of about these heights. Others are resized for it by powers of two.
-_LOWEST, _HIGHEST = 12, 42
+_LOWEST, _HIGHEST = 12, 50
 # What a first look adds round a candidate's middle row, in the network's pixels.
 _FIRST_ROWS, _FIRST_COLUMNS = 24, 16
 # Each further look triples the length searched, so this many follow a line across any image.
 _LOOKS = 6
-WORTH_A_LOOK, LEAST_SCORE = 0.7, 0.8
+# From these scores on, a line is kept, and no other is sought in its place.
+LEAST_SCORE, SURE = 0.88, 0.92
 MOST_OVERLAP = 0.5
 
 
 def tighten(image: Pixels, candidates: list[Candidate], network: Network) -> list[InkLine]:
     """One line for each piece of text among candidates that come in order of promise."""
     lines: list[InkLine] = []
-    searched: list[Box] = []
+    sure: list[Box] = []
+    searched: defaultdict[int, list[Box]] = defaultdict(list)
     for candidate in candidates:
-        box = candidate.box
-        if any(_accounts_for(other, box) for other in searched):
+        box, shrink = candidate.box, max(1, candidate.scale // 2)
+        if any(_accounts_for(other, box) for other in chain(sure, searched[shrink])):
             continue
-        shrink = max(1, candidate.scale // 2)
         rows = max(0, _FIRST_ROWS * shrink - box.height // 2)
         strip = box.grown(_FIRST_COLUMNS * shrink, rows).within(image)
         for first in ink_lines(image, strip, 1 / shrink, box, network):
-            if first.score > WORTH_A_LOOK and not any(_accounts_for(line.box, first.box) for line in lines):
+            if not any(_accounts_for(line, first.box) for line in sure):
                 lines.append(_follow(image, first, strip, network))
-                searched.append(lines[-1].box)
-        searched.append(box)
+                if lines[-1].score > SURE:
+                    sure.append(lines[-1].box)
+        searched[shrink].append(box)
     return _apart([line for line in lines if line.score > LEAST_SCORE])
 
 
@@ -42,13 +46,13 @@ def _follow(image: Pixels, line: InkLine, strip: Box, network: Network) -> InkLi
     for look in range(_LOOKS):
         box = line.box
         zoom = _zoom_for(box.height)
-        needed = box.grown(box.height, box.height // 4 + 2).within(image)
+        needed = box.grown(box.height, box.height // 3 + 2).within(image)
         if strip.joined(needed) == strip and (zoom == line.zoom or look):
             break
         further = 5 * box.height * 3**look
         left = box.left - further if needed.left < strip.left else needed.left - box.height
         right = box.right + further if needed.right > strip.right else needed.right + box.height
-        rows = box.height // 3 + round(6 / zoom)
+        rows = box.height // 2 + round(4 / zoom)
         strip = Box(left, box.top - rows, right, box.bottom + rows).within(image)
         found = ink_lines(image, strip, zoom, box, network)
         line = max(found, key=lambda each: each.box.overlap(box), default=line)
@@ -62,7 +66,7 @@ def _zoom_for(height: int) -> float:
 def _accounts_for(line: Box, box: Box) -> bool:
     """Whether the box lies mostly along the line, and is of a like height."""
     middle = (box.top + box.bottom) // 2
-    is_alike = box.height < 2.5 * line.height
+    is_alike = box.height < 2.5 * line.height and line.height < 5 * box.height
     return is_alike and line.overlap(Box(box.left, middle, box.right, middle + 1)) > 0.6 * box.width
 
 
