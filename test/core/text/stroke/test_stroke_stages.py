@@ -91,8 +91,8 @@ def test_profiles_part_two_lines_and_drop_a_rule_and_a_post():
     lines = candidate_lines(strength, Box(0, 0, 300, 100))
     assert len(lines) == 2
     assert (np.abs(np.subtract(lines, [(40, 10, 280, 22), (100, 30, 280, 42)])) <= (8, 1, 8, 1)).all()
-    strength[120:170, 10:30] = 30
-    assert candidate_lines(strength, Box(0, 110, 36, 180)) == []
+    strength[120:138, 3:9] = 30
+    assert candidate_lines(strength, Box(0, 110, 12, 150)) == []
 
 
 def test_the_six_features_of_even_stripes():
