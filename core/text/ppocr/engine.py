@@ -19,6 +19,7 @@ from .transcript import Transcript, deserves_another_try
 LEAST_SCORE, LEAST_SCORE_IF_THOROUGH = 0.75, 0.6
 # The longer side at which the detector sees a flat photo. The scout sees to the text that is too small there.
 PHOTO_SIDE, PHOTO_SIDE_IF_THOROUGH = 640, 1600
+LEAST_SHRUNKEN_HEIGHT = 7
 MOST_ENLARGEMENT = 2.0
 # A quad this many times as high as it is long may hold a column of text, or a line on its side.
 COLUMN_SHAPE = 1.5
@@ -63,26 +64,29 @@ class PpocrEngine:
     def _redraw(self, scene: Scene, quad: Quad) -> list[Quad]:
         """The detector's lines within a quad, which may have been askew, too short, or round two lines."""
         cut = scene.cut(quad, CLOSE_UP_HEIGHT, CLOSE_UP_MARGIN)
-        return [
+        lines = [
             cut.to_scene(line)
             for line in self._detector.find(cut.pixels)
             if abs(line[:, 1].mean() - len(cut.pixels) / 2) < 0.6 * CLOSE_UP_HEIGHT
         ]
+        # Each stays on the quad's side of a panorama's seam, to be seen as its rival.
+        turn = np.array([scene.camera.width if scene.camera.wraps else 0, 0])
+        return [line - turn * round((line - quad)[:, 0].mean() / scene.camera.width) for line in lines]
 
     def _sweep_scales(self, scene: Scene) -> list[float]:
         camera = scene.camera
         if not isinstance(camera.lens, Sphere):
             sides = [PHOTO_SIDE, PHOTO_SIDE_IF_THOROUGH] if self._thorough else [PHOTO_SIDE]
-            scales = [side / max(camera.width, camera.height) for side in sides]
-        else:
-            scales = (
-                [PIXELS_PER_DEGREE / camera.pixels_per_degree] if self._thorough or not self._scout else []
-            )
-        return sorted({min(scale, MOST_ENLARGEMENT) for scale in scales})
+            return sorted({min(side / max(camera.width, camera.height), MOST_ENLARGEMENT) for side in sides})
+        if self._thorough or not self._scout:
+            return [min(PIXELS_PER_DEGREE / camera.pixels_per_degree, MOST_ENLARGEMENT)]
+        return []
 
     def _sweep(self, scene: Scene, scale: float) -> list[Quad]:
         sheet = scene.sheet(scale, *HORIZON_BAND)
-        return join_across_seam(list(map(sheet.to_scene, self._detector.find(sheet.pixels))), scene.camera)
+        least_height = LEAST_SHRUNKEN_HEIGHT if self._scout and scale < 1 else 0
+        quads = [quad for quad in self._detector.find(sheet.pixels) if size_of(quad)[1] >= least_height]
+        return join_across_seam(list(map(sheet.to_scene, quads)), scene.camera)
 
 
 def _ways_up(quad: Quad) -> list[Quad]:

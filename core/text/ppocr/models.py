@@ -1,12 +1,12 @@
 """PP-OCR's models: which they are, where they lie on this machine, and how they get there."""
 
 import hashlib
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import StreetTextError
 from ...home import home_folder
+from ...output import draft_folder
 from .scripts import script_of
 
 PUBLISHER = "PaddlePaddle"
@@ -24,32 +24,32 @@ class Model:
 MODELS = {
     "detector": Model(
         "PP-OCRv6_small_det_onnx",
-        "28fe5895c24fd108c19eb3e8479f4ab385fbfc62",
-        "d73e0058b7a8086bbd57f3d10b8bcd4ff95363f67e06e2762b5e814fe9c9410e",
+        "28fe5895c24fd108c19eb3e8479f4ab385fbfc62",  # pragma: allowlist secret
+        "d73e0058b7a8086bbd57f3d10b8bcd4ff95363f67e06e2762b5e814fe9c9410e",  # pragma: allowlist secret
         "PP-OCRv6_det_small.onnx",
     ),
     "reader": Model(
         "PP-OCRv6_small_rec_onnx",
-        "b8f84f0b80c529de40b4fbb3544b84fa7233a513",
-        "5435fd747c9e0efe15a96d0b378d5bd157e9492ed8fd80edf08f30d02fa24634",
+        "b8f84f0b80c529de40b4fbb3544b84fa7233a513",  # pragma: allowlist secret
+        "5435fd747c9e0efe15a96d0b378d5bd157e9492ed8fd80edf08f30d02fa24634",  # pragma: allowlist secret
         "PP-OCRv6_rec_small.onnx",
     ),
     "east_slavic_reader": Model(
         "eslav_PP-OCRv5_mobile_rec_onnx",
-        "9a32171fc5718746875e1a261818884517975013",
-        "b3018ef2b09a0250b6e0c8e871c927098363e5fd4df890cc68e8358eb0aaf1bd",
+        "9a32171fc5718746875e1a261818884517975013",  # pragma: allowlist secret
+        "b3018ef2b09a0250b6e0c8e871c927098363e5fd4df890cc68e8358eb0aaf1bd",  # pragma: allowlist secret
         "eslav_PP-OCRv5_rec_mobile.onnx",
     ),
     "cyrillic_reader": Model(
         "cyrillic_PP-OCRv5_mobile_rec_onnx",
-        "2cef88145434beb8afa9dd82d77d799eb1ad7b29",
-        "5371ee1ddaa7983cc62d0818d99e982b6804638c85e4f960d59a574094e172e5",
+        "2cef88145434beb8afa9dd82d77d799eb1ad7b29",  # pragma: allowlist secret
+        "5371ee1ddaa7983cc62d0818d99e982b6804638c85e4f960d59a574094e172e5",  # pragma: allowlist secret
         "cyrillic_PP-OCRv5_rec_mobile.onnx",
     ),
     "korean_reader": Model(
         "korean_PP-OCRv5_mobile_rec_onnx",
-        "5c6f574b8e2230adf4287b33e736d71b9fabd28e",
-        "92f0b7785e64fc9090106a241cf4c1eb97472824558272751b88a2a4476d3a08",
+        "5c6f574b8e2230adf4287b33e736d71b9fabd28e",  # pragma: allowlist secret
+        "92f0b7785e64fc9090106a241cf4c1eb97472824558272751b88a2a4476d3a08",  # pragma: allowlist secret
         "korean_PP-OCRv5_rec_mobile.onnx",
     ),
 }
@@ -100,7 +100,7 @@ def _download(model: Model, folder: Path) -> None:
     repository = f"{PUBLISHER}/{model.name}"
     # The weights go last and by renaming, so that whoever finds them finds a whole model.
     names = DESCRIPTION, WEIGHTS
-    with tempfile.TemporaryDirectory(dir=folder) as staging:
+    with draft_folder(folder) as staging:
         try:
             # A download retries for minutes, so first ask once whether the hub answers at all.
             get_hf_file_metadata(hf_hub_url(repository, WEIGHTS, revision=model.revision), token=False)
@@ -112,7 +112,7 @@ def _download(model: Model, folder: Path) -> None:
                 f"{repository} could not be downloaded from Hugging Face ({cause}). "
                 "Try again later, or name a folder that holds the models."
             ) from error
-        if not _is_intact(model, Path(staging)):
+        if not _is_intact(model, staging):
             raise StreetTextError(f"The download of {repository} has the wrong checksum, and was discarded.")
         for name in names:
-            Path(staging, name).replace(folder / name)
+            (staging / name).replace(folder / name)

@@ -70,7 +70,7 @@ class Reader:
 
     def _lighten(self, model: Path) -> Network | None:
         """The copy only saves time, so it is done without unless it can be made and shown to read."""
-        proof = np.zeros((LOW.height, 160), np.uint8)
+        proof = np.zeros((LOW.height, 176), np.uint8)
         cv2.putText(proof, PROOF_TEXT, (8, 29), cv2.FONT_HERSHEY_SIMPLEX, 0.9, 255, 2)
         try:
             light = Network(_lightened(model, self._classes))

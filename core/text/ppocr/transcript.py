@@ -5,6 +5,7 @@ from itertools import compress
 from typing import NamedTuple
 
 import shapely
+from rapidfuzz import fuzz
 
 from ...folding import fold
 from ..lines import Line, Quad, size_of
@@ -20,6 +21,7 @@ SHORT_WORD = 2
 RINGS_AND_BARS = frozenset(["0", "o", "i", "l", "00", "oo", "ii", "ll"])
 # The area that two quads must share: of the smaller to hold the same ink, and of both to be read alike.
 SAME_INK, SAME_QUAD = 0.4, 0.8
+SAME_TEXT = 75  # per cent
 # The scout's reading must be clearly better than the detector's, whose quads are the truer.
 SCOUT_HANDICAP = 0.75
 
@@ -49,7 +51,7 @@ class _Reading(NamedTuple):
             return False
         thinner, thicker = sorted(min(size_of(reading.quad)) for reading in (self, other))
         ours, theirs = (fold("".join(word.text for word in reading.words)) for reading in (self, other))
-        return thicker < 2 * thinner or ours in theirs or theirs in ours
+        return thicker < 2 * thinner or fuzz.partial_ratio(ours, theirs) >= SAME_TEXT
 
 
 class Transcript:

@@ -19,6 +19,7 @@ from streettext.core.text.ppocr.engine import load, load_whole_band
 from streettext.core.text.ppocr.models import MODELS, find_model
 from streettext.core.text.ppocr.reader import Reader
 from streettext.core.text.ppocr.scripts import LATIN
+from streettext.core.text.ppocr.transcript import Transcript
 from streettext.core.text.scene import Scene
 from tools.fonts import find_fonts
 from tools.ppocr_models import models_folder
@@ -63,6 +64,7 @@ def test_words_get_tight_quads_of_their_own(ink, ground, tmp_path):
     assert list(tmp_path.glob("*-read.jpg"))
 
 
+@pytest.mark.slow
 def test_small_text_survives_in_a_large_photo():
     pixels, _ = drawn((3000, 1200), ("Station Road", 2500, 900, 16))
     assert texts(engine().read(scene_of(pixels))) == ["Station Road"]
@@ -75,6 +77,7 @@ def test_a_line_across_the_seam_is_read_once_and_whole():
     assert line.quad[0, 0] < 4000 < line.quad[1, 0]
 
 
+@pytest.mark.slow
 def test_a_tilted_sphere_is_read_level():
     pixels, _ = drawn((2400, 1200), ("PHARMACY", 500, 560, 26))
     camera, pose = Camera(Sphere(), 2400, 1200), Pose(None, 17, -121)
@@ -154,6 +157,7 @@ def test_a_reader_from_another_exporter_can_be_lightened(opset, tmp_path, caplog
     assert not caplog.records
 
 
+@pytest.mark.slow
 def test_reads_without_the_light_network_where_it_can_t_be_saved(monkeypatch, tmp_path, caplog):
     (tmp_path / "file").touch()
     monkeypatch.setenv("STREETTEXT_HOME", str(tmp_path / "file"))
@@ -169,3 +173,14 @@ def test_says_what_is_missing_or_damaged(tmp_path):
         (tmp_path / model.rapidocr_name).write_text("<html>")
     with pytest.raises(StreetTextError, match="can't be loaded"):
         load(ReadingSettings(models=tmp_path))
+
+
+def test_of_rival_quads_only_the_best_reading_is_kept():
+    pixels, (upper, lower) = drawn((400, 200), ("DENTAL CARE", 40, 40, 36), ("Open daily", 40, 90, 36))
+    transcript = Transcript(scene_of(pixels), Reader(find_model("reader", models_folder()), LATIN))
+    piece, both = quad_of(*upper[0], 180, upper[2, 1]), quad_of(*upper[0], upper[2, 0], lower[2, 1])
+    for quad in piece, both, upper, lower:
+        assert transcript.is_new(quad)
+        transcript.read(quad, is_detected=False)
+    assert not transcript.is_new(upper + 1)
+    assert texts(transcript.lines()) == ["DENTAL CARE", "Open daily"]
