@@ -12,7 +12,7 @@ TEST_PACKAGES := $(QGIS_PACKAGES) xvfb xauth python3-gdal fonts-dejavu-core tess
 FONT_PACKAGES := fonts-cabin fonts-cantarell fonts-comfortaa fonts-crosextra-caladea fonts-dancingscript \
 	fonts-dejavu-core fonts-dejavu-extra fonts-ebgaramond fonts-freefont-ttf fonts-league-spartan \
 	fonts-liberation2 fonts-lobster fonts-nanum fonts-noto-core fonts-open-sans fonts-oxygen fonts-paratype \
-	fonts-quicksand fonts-roboto-unhinted fonts-urw-base35 fonts-wqy-microhei
+	fonts-lato fonts-quicksand fonts-roadgeek fonts-roboto-unhinted fonts-urw-base35 fonts-wqy-microhei
 
 .PHONY: run test test-all lint test-core test-desktop bench package lock fonts system
 
@@ -41,6 +41,7 @@ test-desktop: $(VENV)/installed
 	$(PYTHON) test/desktop/launch.py
 
 bench: $(VENV)/installed fonts
+	@tools/install-packages.sh wamerican wfrench
 	$(PYTHON) -m tools.bench $(BENCH)
 
 package:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from qgis.core import QgsFeature, QgsField, QgsFields, QgsGeometry
-from qgis.PyQt.QtCore import QVariant
+from qgis.core import QgsFeature, QgsFields, QgsGeometry, QgsVectorLayer
 
 from .geography import point_of
 
-_TEXT, _NUMBER, _ID = QVariant.String, QVariant.Double, QVariant.LongLong
+_TEXT, _NUMBER, _ID = "string(0)", "double", "long"
 HIT_COLUMNS = {
     "text": _TEXT,
     "score": _NUMBER,
@@ -24,11 +23,10 @@ HIT_COLUMNS = {
 PLACE_COLUMNS = {"text": _TEXT, "score": _NUMBER, "image": _TEXT}
 
 
-def fields_of(columns: dict[str, Any]) -> QgsFields:
-    fields = QgsFields()
-    for name, kind in columns.items():
-        fields.append(QgsField(name, kind))
-    return fields
+def fields_of(columns: dict[str, str]) -> QgsFields:
+    """By way of a layer, since QgsField's own way of naming types differs from one QGIS to the next."""
+    definition = "&".join(f"field={name}:{kind}" for name, kind in columns.items())
+    return QgsVectorLayer(f"None?{definition}", "", "memory").fields()
 
 
 def feature_of(hit: dict[str, Any], fields: QgsFields) -> QgsFeature:

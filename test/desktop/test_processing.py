@@ -1,7 +1,7 @@
 import json
 import os
-import shutil
 import subprocess
+from pathlib import Path
 
 import processing
 import pytest
@@ -80,7 +80,8 @@ def test_qgis_process_imports_reads_and_searches(user, images, tmp_path):
     QgsSettings().sync()
 
     def run(algorithm, *values):
-        program = shutil.which("qgis_process.bin") or "qgis_process"
+        beside_qgis = Path(QgsApplication.applicationDirPath())
+        program = max(beside_qgis.glob("qgis_process*"))  # Debian's wrapper is broken; its .bin is not.
         command = [program, "run", f"streettext:{algorithm}", "--", *values]
         result = subprocess.run(
             command, env={**os.environ, "QT_QPA_PLATFORM": "offscreen"}, capture_output=True, text=True

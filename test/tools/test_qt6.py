@@ -15,7 +15,6 @@ ROOT = Path(__file__).resolve().parents[2]
 TREES = {path: ast.parse(path.read_text("utf-8")) for path in [ROOT / "plugin.py", *ROOT.glob("ui/**/*.py")]}
 # What qgis.PyQt puts back in its Qt 5 place.
 MOVED = {"QAction": "QtGui", "QShortcut": "QtGui"}
-RESTORED = {"QVariant"}
 LIST_QGIS_S_OWN_NAMES = """
 import json, qgis.core, qgis.gui
 members = [*vars(qgis.core).values(), *vars(qgis.gui).values()]
@@ -39,7 +38,7 @@ def test_every_name_and_enum_taken_from_qt_is_in_pyqt6():
             for alias in node.names
         }
         for first, *rest in (dotted(node) for node in ast.walk(tree) if isinstance(node, ast.Attribute)):
-            if first in imported.keys() - RESTORED:
+            if first in imported:
                 assert reduce(getattr, rest, imported[first]) is not None
 
 

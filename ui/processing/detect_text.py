@@ -21,7 +21,7 @@ from qgis.core import (
     QgsProviderRegistry,
     QgsVectorLayer,
 )
-from qgis.PyQt.QtCore import QUrl, QVariant
+from qgis.PyQt.QtCore import QUrl
 
 from ...core.options.declaration import Option
 from ...core.options.indexing import REDO
@@ -32,7 +32,7 @@ from ..preferences import READING_OPTIONS
 from ..surveys import identify, layer_source
 from .algorithm import CommandAlgorithm
 
-_ADDED_COLUMNS = {"words": QVariant.String, "word_count": QVariant.Int, "error": QVariant.String}
+_ADDED_COLUMNS = {"words": "string(0)", "word_count": "integer", "error": "string(0)"}
 # The first is what QGIS's "Import geotagged photos" writes.
 _USUAL_FIELDS = ("photo", "path", "image", "file")
 

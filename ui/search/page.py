@@ -8,7 +8,7 @@ from typing import Any
 
 from qgis.core import QgsProject, QgsVectorLayer
 from qgis.gui import QgsFilterLineEdit
-from qgis.PyQt.QtCore import Qt
+from qgis.PyQt.QtCore import Qt, QTimer
 from qgis.PyQt.QtGui import QKeySequence, QPixmap
 from qgis.PyQt.QtWidgets import (
     QCheckBox,
@@ -47,6 +47,7 @@ class SearchPage(QWidget):
         self._is_showing_places = self._is_zooming = False
         # Questions are numbered, so that a late answer to an earlier one is dropped.
         self._question = self._answered = 0
+        self._retry = QTimer(self, singleShot=True, interval=100, timeout=self._refresh)
         self.query = QgsFilterLineEdit(
             placeholderText=tr("Find text on the street"), toolTip=tr(SEARCH.help), maxLength=200
         )
@@ -197,7 +198,7 @@ class SearchPage(QWidget):
         if not places:
             self._bench.jobs.told.emit(News(tr("No place in this survey shares a word with that picture.")))
             return
-        self._question += 1
+        self._question = self._answered = self._question + 1
         self._is_showing_places = True
         self._list(places, tr("Places: {}"))
         self.hits.choose_first()
@@ -258,10 +259,15 @@ class SearchPage(QWidget):
             self._refresh()
 
     def _start_afresh(self) -> None:
+        self._question = self._answered = self._question + 1
         self.hits.fill([])
         self.search()
 
     def _refresh(self) -> None:
-        """Not over a question that is still open, which a run's steady news would never let finish."""
-        if self._answered == self._question and not self._is_showing_places:
+        """After the question that is still open, which a run's steady news would never let finish."""
+        if self._is_showing_places:
+            return
+        if self._answered == self._question:
             self.search()
+        else:
+            self._retry.start()
