@@ -104,6 +104,13 @@ def use_the_street_set(plugin: Any) -> dict[str, float]:
         wait_until(lambda: bench.surveys.current)
     with step("Read it"):
         wait_until(lambda: not bench.jobs.is_busy)
+    bench.jobs.read(survey, {"redo": "all"})
+    wait_until(lambda: "/s" in plugin.search_dock.progress.label.text())
+    with step("Cancel a second reading"):
+        bench.jobs.cancel()
+        wait_until(lambda: not bench.jobs.is_busy)
+    bench.jobs.read(survey, {})
+    wait_until(lambda: not bench.jobs.is_busy)
     with step("Type a query"):
         search(plugin, "restaurant")
     with step("Choose a hit, and open the viewer"):

@@ -1,0 +1,86 @@
+"""The second half of a run: stored captures are read, and their words stored."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING, Literal
+
+from ..capture import Capture, LeftOut
+from ..errors import ImageError, UsageError
+from ..options.indexing import REDO
+from ..options.reading import ReadingSettings, WorkerSettings
+from ..progress import OnProgress, Stage
+from ..survey.file import Survey
+from ..survey.rows import capture_of, capture_row
+from ..survey.words import store_failure, store_reading
+from .report import Report
+
+if TYPE_CHECKING:
+    from ..reading.batch import Errand
+    from ..reading.reading import Reading
+
+Redo = Literal["failed", "other-engine", "all"]
+
+
+def unread(survey: Survey, redo: Redo | None, reading: ReadingSettings) -> list[int]:
+    if redo not in (None, *REDO.choices):
+        raise UsageError(f"redo is one of {', '.join(REDO.choices)}, not '{redo}'.")
+    engine = None
+    if redo == "other-engine":
+        from ..text.engines import load_engine
+
+        engine, _ = load_engine(reading)
+    rows = survey.connection.execute(
+        """SELECT fid FROM captures WHERE status = 'pending' OR :redo = 'all'
+           OR (:redo = 'failed' AND status = 'failed') OR engine != :engine ORDER BY fid""",
+        {"redo": redo, "engine": engine},
+    )
+    return [row["fid"] for row in rows]
+
+
+def read_captures(
+    survey: Survey,
+    ids: Sequence[int],
+    reading: ReadingSettings,
+    workers: WorkerSettings,
+    report: Report,
+    progress: OnProgress | None,
+    is_awaited: bool = False,
+) -> None:
+    if not ids:
+        return
+    stage = Stage("Reading", len(ids), progress)
+    # Importing needs none of the image libraries, which take a while to load.
+    from ..reading.batch import Errand, read_many, read_one
+
+    errands = (Errand(number, capture) for number, capture in _captures(survey, ids))
+    if is_awaited and len(ids) == 1 and not workers.scheduler:
+        outcomes = read_one(Errand(ids[0], capture_of(capture_row(survey, ids[0]), survey)), reading, workers)
+    else:
+        outcomes = read_many(errands, len(ids), reading, workers)
+    with closing(outcomes):
+        for batch in outcomes:
+            if batch:
+                with survey.transaction():
+                    for errand, outcome in batch:
+                        _store(survey, errand, outcome, report)
+            stage.advance(len(batch))
+
+
+def _store(survey: Survey, errand: "Errand", outcome: "Reading | ImageError", report: Report) -> None:
+    if isinstance(outcome, ImageError):
+        store_failure(survey, errand.number, str(outcome))
+        report.note(LeftOut(errand.capture.name, str(outcome), failed=True))
+    else:
+        store_reading(survey, errand.number, outcome)
+        report.read += 1
+        report.words += sum(len(line.words) for line in outcome.lines)
+
+
+def _captures(survey: Survey, ids: Sequence[int], page: int = 200) -> Iterator[tuple[int, Capture]]:
+    for start in range(0, len(ids), page):
+        rows = survey.connection.execute(
+            "SELECT * FROM captures WHERE fid IN (SELECT value FROM json_each(?))",
+            (json.dumps(list(ids[start : start + page])),),
+        ).fetchall()
+        yield from ((row["fid"], capture_of(row, survey)) for row in rows)
