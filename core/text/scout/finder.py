@@ -69,6 +69,7 @@ class Scout:
 
     def _lines_in(self, pixels: Pixels, region: Region) -> Iterator[Find]:
         left, top, right, bottom = region.bounds
-        maps = Maps(*answers(self._study, pixels[top:bottom, left:right], STUDY_STRIDE))
+        # The study takes a whole paragraph for brickwork, so it is shown a few lines at a time.
+        maps = Maps(*answers(self._study, pixels[top:bottom, left:right], STUDY_STRIDE, region.is_paragraph))
         for blob in filter(region.owns, blobs(maps.heat, CORE_HEAT, self._effort.least_score)):
             yield Find(quad_round(blob, maps) + np.array([left, top]), blob.score)

@@ -51,6 +51,14 @@ def test_close_lines_stay_apart(scout, wall):
     assert middles == pytest.approx([100, 116, 132], abs=1.5)
 
 
+def test_every_line_of_a_paragraph_is_found_whole(scout, wall):
+    page = wall(shade=230)
+    text = "The quick brown fox jumps over the lazy dog near Market Street"
+    quads = [page.write(text, (320, row), 13) for row in range(30, 380, 18)]
+    finds = sorted(scout.find(page.scene(blur=0.3)), key=lambda find: find.quad[0, 1])
+    assert np.array([find.quad for find in finds]) == pytest.approx(np.array(quads), abs=6)
+
+
 def test_a_line_across_two_tiles_is_whole(scout, wall):
     photo = wall(TILE + 300, 100)
     quad = photo.write("POST OFFICE", (TILE, 50), 16)
