@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from ...options.reading import ReadingSettings
 from ..explain import Explainer
 from ..heatmap import grown
@@ -14,11 +16,13 @@ from .pyramid import pyramid
 
 # A word's support is Tesseract's confidence plus this share of its line's strength.
 STRENGTH_WEIGHT = 0.7
-LEAST_SUPPORT = 0.8
-# Tesseract reads a letter or two into anything, and any word into a line of a few pixels. Those need more.
-SHORT_LINE, LOW_LINE, DOUBTFUL_SUPPORT = 2, 10, 1.25
-# Round a word's ink, in its heights: the blurred edges of its letters.
-RIM = 0.025
+# The support that is needed, by the line's height in pixels: Tesseract reads words into any small smudge.
+HEIGHTS, LEAST_SUPPORTS = (9, 24), (1.6, 0.45)
+# It also reads a letter or two into anything.
+SHORT_LINE, SHORT_LINE_SUPPORT = 2, 1.25
+LONE_LETTER_CONFIDENCE = 0.7
+# Pixels round a word's ink, along and across, for the blurred edges of its letters.
+RIM = (2, 1)
 
 
 class Snooper:
@@ -41,14 +45,19 @@ class Snooper:
 
 def supported_words(line: Line, strength: float) -> list[Word]:
     """The words that the reader and the detector believe in together."""
-    doubtful = sum(map(str.isalnum, line.text)) <= SHORT_LINE or size_of(line.quad)[1] < LOW_LINE
-    needed = DOUBTFUL_SUPPORT if doubtful else LEAST_SUPPORT
-    return [word for word in line.words if word.confidence + STRENGTH_WEIGHT * strength >= needed]
+    needed = np.interp(size_of(line.quad)[1], HEIGHTS, LEAST_SUPPORTS)
+    if sum(map(str.isalnum, line.text)) <= SHORT_LINE:
+        needed = max(needed, SHORT_LINE_SUPPORT)
+    return [
+        word
+        for word in line.words
+        if word.confidence + STRENGTH_WEIGHT * strength >= needed
+        and (len(word.text) > 1 or word.confidence >= LONE_LETTER_CONFIDENCE)
+    ]
 
 
 def _with_rim(word: Word) -> Word:
-    rim = RIM * size_of(word.quad)[1]
-    return replace(word, quad=grown(word.quad, rim, rim))
+    return replace(word, quad=grown(word.quad, *RIM))
 
 
 def load(settings: ReadingSettings) -> Snooper:

@@ -88,17 +88,21 @@ def test_blank_and_noisy_images_hold_no_words(engine, shape, spread):
     assert engine.read(scene_of(np.random.default_rng(0).integers(0, spread, shape, np.uint8))) == []
 
 
-def test_a_short_line_needs_more_support_than_a_word():
-    def kept(text, strength):
-        quad = quad_of(0, 0, 100, 30)
-        return bool(supported_words(Line(quad, (Word(text, 0.7, quad),)), strength))
-
-    assert [kept("Hotel", 0.0), kept("Hotel", 0.3), kept("il", 0.3), kept("12", 1.0)] == [
-        False,
-        True,
-        False,
-        True,
-    ]
+@pytest.mark.parametrize(
+    ("text", "height", "confidence", "strength", "stands"),
+    [
+        ("Hotel", 30, 0.6, 0.0, True),
+        ("Hotel", 30, 0.2, 0.0, False),
+        ("Hotel", 30, 0.2, 1.0, True),
+        ("Hotel", 9, 0.6, 1.0, False),
+        ("12", 30, 0.6, 0.3, False),
+        ("12", 30, 0.6, 1.0, True),
+        ("l", 30, 0.6, 2.0, False),
+    ],
+)
+def test_small_and_short_lines_need_more_support(text, height, confidence, strength, stands):
+    quad = quad_of(0, 0, 100, height)
+    assert bool(supported_words(Line(quad, (Word(text, confidence, quad),)), strength)) == stands
 
 
 def test_explains_each_stage(engine, tmp_path):
