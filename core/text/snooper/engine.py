@@ -45,7 +45,7 @@ class Snooper:
 
 def supported_words(line: Line, strength: float) -> list[Word]:
     """The words that the reader and the detector believe in together."""
-    needed = np.interp(size_of(line.quad)[1], HEIGHTS, LEAST_SUPPORTS)
+    needed = float(np.interp(size_of(line.quad)[1], HEIGHTS, LEAST_SUPPORTS))
     if sum(map(str.isalnum, line.text)) <= SHORT_LINE:
         needed = max(needed, SHORT_LINE_SUPPORT)
     return [
