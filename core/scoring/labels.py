@@ -81,7 +81,7 @@ def _parse(file: Path, parser: Callable[[Path], _Parsed]) -> _Parsed:
         return parser(file)
     except KeyError as error:
         raise UsageError(f"The labels in {file} lack {error}.") from error
-    except (OSError, ValueError, TypeError, AttributeError, ElementTree.ParseError) as error:
+    except (OSError, LookupError, ValueError, TypeError, AttributeError, ElementTree.ParseError) as error:
         raise UsageError(f"The labels in {file} can't be read: {error}.") from error
 
 

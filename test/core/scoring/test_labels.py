@@ -51,6 +51,7 @@ def test_a_quoted_word_may_hold_commas_and_quotes(folder):
     [
         ("words.xml", "<tagset>", "can't be read"),
         ("words.xml", "<tagset/>", "lists no images"),
+        ("words.xml", XML.replace("ISO-8859-1", "unheard-of"), "can't be read"),
         ("words.xml", '<!DOCTYPE t [<!ENTITY e "x">]><tagset>&e;</tagset>', "can't be read"),
         ("words.xml", XML.replace('x="1"', ""), "lack 'x'"),
         ("gt_a.txt", '1, 2, 3, 4, "a"\n1, 2, 3', "line 2"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 
 from PIL import Image
 
@@ -80,7 +81,7 @@ SETS = {
     ),
     "captions": BenchSet(
         "Captions over real frames (synthetic)",
-        lambda: held_out_captions(data_folder(), ROOT / "build" / "captions"),
+        cache(lambda: held_out_captions(data_folder(), ROOT / "build" / "captions")),
         ("stroke", "rapidocr", "tesseract"),
         ("cover_recall", "cover_precision", "street_f"),
         _every(21),  # Every fifth frame has no caption, so a multiple of five would find only those.
