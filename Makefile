@@ -3,8 +3,9 @@
 VENV := .venv
 PYTHON := $(VENV)/bin/python
 SYSTEM_PYTHON := /usr/bin/python3
-NEWER_QGIS ?= $(CURDIR)/build/qgis-3.44
-export UV ?= $(CURDIR)/build/uv/bin/uv
+NEWER_QGIS ?= build/qgis-3.44
+UV := build/uv/bin/uv
+export PATH := $(CURDIR)/build/uv/bin:$(PATH)
 export UV_SYSTEM_CERTS := 1
 
 QGIS_PACKAGES := qgis python3-qgis python3-pip tesseract-ocr tesseract-ocr-eng
@@ -24,7 +25,7 @@ test: lint test-core test-desktop
 
 test-all: test $(NEWER_QGIS)
 	$(PYTHON) -m pytest -n 2 -m slow
-	$(PYTHON) test/desktop/launch.py --prefix $(NEWER_QGIS)
+	$(PYTHON) test/desktop/launch.py --prefix "$$(realpath $(NEWER_QGIS))"
 
 # mypy takes a package's name from its folder's, so it is shown the checkout through a link.
 lint: $(VENV)/installed
@@ -75,4 +76,4 @@ $(VENV)/installed: pyproject.toml requirements-dev.lock | system $(UV)
 	touch $@
 
 $(NEWER_QGIS):
-	micromamba create -q -y -p $@ -c conda-forge qgis=3.44 pip
+	micromamba create -q -y -p "$$(realpath -m $@)" -c conda-forge qgis=3.44 pip
