@@ -39,6 +39,8 @@ class Network:
         options.log_severity_level = _ERRORS_ONLY
         # Input sizes change from call to call, so a memory plan for each would only pile up.
         options.enable_mem_pattern = False
+        # Nor should a network hold on to the most that it ever needed, while a huge image is decoded.
+        options.enable_cpu_mem_arena = False
         # Several networks take turns: the idle ones' threads must sleep.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         providers = [*((name, GPU_PROVIDERS[name]) for name in gpu_providers()), "CPUExecutionProvider"]

@@ -16,7 +16,7 @@ from .reader import Reader
 from .scripts import script_of
 from .transcript import Transcript, deserves_another_try
 
-LEAST_SCORE, LEAST_SCORE_IF_THOROUGH = 0.75, 0.6
+LEAST_SCORE, LEAST_SCORE_IF_THOROUGH = 0.75, 0.68
 # The longer side at which the detector sees a flat photo. The scout sees to the text that is too small there.
 PHOTO_SIDE, PHOTO_SIDE_IF_THOROUGH = 640, 1600
 LEAST_SHRUNKEN_HEIGHT = 7
@@ -44,7 +44,7 @@ class PpocrEngine:
         least_score = LEAST_SCORE_IF_THOROUGH if self._thorough else LEAST_SCORE
         scouted = [find.quad for find in finds if find.score >= least_score]
 
-        transcript = Transcript(scene, self._reader)
+        transcript = Transcript(scene, self._reader, self._thorough)
         doubtful = []
         for quads, is_detected in (detected, True), (scouted, False):
             for quad in filter(transcript.is_new, quads):
@@ -78,9 +78,8 @@ class PpocrEngine:
         if not isinstance(camera.lens, Sphere):
             sides = [PHOTO_SIDE, PHOTO_SIDE_IF_THOROUGH] if self._thorough else [PHOTO_SIDE]
             return sorted({min(side / max(camera.width, camera.height), MOST_ENLARGEMENT) for side in sides})
-        if self._thorough or not self._scout:
-            return [min(PIXELS_PER_DEGREE / camera.pixels_per_degree, MOST_ENLARGEMENT)]
-        return []
+        # Over a panorama it takes eight times as long as all the rest, and adds next to nothing to the scout.
+        return [] if self._scout else [min(PIXELS_PER_DEGREE / camera.pixels_per_degree, MOST_ENLARGEMENT)]
 
     def _sweep(self, scene: Scene, scale: float) -> list[Quad]:
         sheet = scene.sheet(scale, *HORIZON_BAND)

@@ -34,6 +34,7 @@ class Standard(NamedTuple):
 
 
 STRICT = Standard(0.35, 0.8)
+HOPEFUL = Standard(0.15, 0.8)  # when asked to be thorough
 # Doubtful small text is a blur. Doubtful large text that the detector found is only oddly styled.
 LENIENT = Standard(0.1, 0.5)
 LARGE_HEIGHT = 32
@@ -55,8 +56,8 @@ class _Reading(NamedTuple):
 
 
 class Transcript:
-    def __init__(self, scene: Scene, reader: Reader) -> None:
-        self._scene, self._reader = scene, reader
+    def __init__(self, scene: Scene, reader: Reader, thorough: bool = False) -> None:
+        self._scene, self._reader, self._thorough = scene, reader, thorough
         self._readings: list[_Reading] = []
         self._tried: list[shapely.Geometry] = []
 
@@ -69,14 +70,18 @@ class Transcript:
     def read(self, quad: Quad, is_detected: bool) -> list[Spelling]:
         """Read a quad of the detector's or the scout's, and return all its words, whether kept or not."""
         is_prominent = is_detected and size_of(quad)[1] >= LARGE_HEIGHT
-        words = self._reader.read(self._scene, quad, with_care=is_prominent)
-        if _is_short(words) and _kept(words, LENIENT):
-            words = _confirmed(self._reader.scrutinise(self._scene, quad), words)
+        standard = LENIENT if is_prominent else HOPEFUL if self._thorough else STRICT
         shape = _shape_of(quad)
         self._tried.append(shape)
-        if kept := _kept(words, LENIENT if is_prominent else STRICT):
-            worth = sum(word.confidence * len(word.letters) for word in kept)
-            self._readings.append(_Reading(quad, shape, kept, worth * (1 if is_detected else SCOUT_HANDICAP)))
+        for with_care in (True, False) if self._thorough else (is_prominent,):
+            words = self._reader.read(self._scene, quad, with_care)
+            if _is_short(words) and _kept(words, LENIENT):
+                words = _confirmed(self._reader.scrutinise(self._scene, quad), words)
+            if kept := _kept(words, standard):
+                worth = sum(word.confidence * len(word.letters) for word in kept)
+                self._readings.append(
+                    _Reading(quad, shape, kept, worth * (1 if is_detected else SCOUT_HANDICAP))
+                )
         return words
 
     def lines(self) -> list[Line]:
