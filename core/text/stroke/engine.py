@@ -4,6 +4,7 @@ import math
 
 from ...camera import Camera, Sphere
 from ...options.reading import ReadingSettings
+from ...pixels.picture import DecodedPicture
 from ..explain import Explainer
 from ..lines import Line, quad_of
 from ..scene import Scene
@@ -22,10 +23,11 @@ class StrokeEngine:
         self._detector = StrokeDetector(settings.thorough)
 
     def read(self, scene: Scene, explainer: Explainer | None = None) -> list[Line]:
-        sheet = scene.sheet(_scale_for(scene.camera), *HORIZON_BAND, colour=True)
-        quads = [
-            sheet.to_scene(quad_of(*line.bounds)) for line in self._detector.find(sheet.pixels, explainer)
-        ]
+        # Decoding a large image in colour would take several times a worker's share of memory.
+        in_colour = scene.camera.width * scene.camera.height <= PHOTO_PIXELS
+        sheet = scene.sheet(_scale_for(scene.camera), *HORIZON_BAND, colour=in_colour)
+        image = DecodedPicture(sheet.pixels).colour
+        quads = [sheet.to_scene(quad_of(*line.bounds)) for line in self._detector.find(image, explainer)]
         return self._reader.read(scene, join_across_seam(quads, scene.camera))
 
 
