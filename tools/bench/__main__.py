@@ -14,14 +14,14 @@ def main() -> None:
     names = [module.name for module in modules if not module.ispkg and module.name != "__main__"]
     parser = argparse.ArgumentParser("python -m tools.bench", description=__doc__)
     parser.add_argument(
-        "benchmarks", nargs="*", metavar="NAME", help=f"of {', '.join(names)}; by default all"
+        "benchmarks", nargs="*", metavar="NAME", help=f"of {', '.join(names)}; by default engines"
     )
-    choice = parser.add_argument_group("choices for the `engines` benchmark, which any of them selects")
+    choice = parser.add_argument_group("choices for the `engines` benchmark")
     choice.add_argument("--engines", nargs="+", choices=(*OURS, *PEERS), default=[])
     choice.add_argument("--sets", nargs="+", choices=SETS, default=[])
     choice.add_argument("--full", action="store_true", help="the peers read every image, not a subset")
     choices = vars(parser.parse_args())
-    chosen = choices.pop("benchmarks") or (["engines"] if any(choices.values()) else names)
+    chosen = choices.pop("benchmarks") or ["engines"]
     if unknown := set(chosen) - set(names):
         parser.error(f"there is no benchmark named {', '.join(sorted(unknown))}")
     for name in chosen:

@@ -21,9 +21,9 @@ def draw(survey: str, picture: str) -> None:
     settings.setDestinationCrs(QgsCoordinateReferenceSystem("EPSG:3857"))
     settings.setOutputSize(QSize(1200, 800))
     settings.setExtent(settings.fullExtent().buffered(10))
-    settings.setExpressionContext(
-        QgsExpressionContext([QgsExpressionContextUtils.mapSettingsScope(settings)])
-    )
+    context = QgsExpressionContext()
+    context.appendScope(QgsExpressionContextUtils.mapSettingsScope(settings))
+    settings.setExpressionContext(context)
     job = QgsMapRendererSequentialJob(settings)
     job.start()
     job.waitForFinished()
