@@ -1,5 +1,6 @@
 """The tables of captures and of what was read in them."""
 
+# Version 1 is frozen. A change to any table needs a new version, and a migration to it.
 FORMAT_VERSION = 1
 
 # GDAL makes each point layer with `fid` and `geom`. These are the other columns, one a line.
