@@ -24,7 +24,9 @@ REDO = Option(
     "Also read the captures that failed, those that another engine read, or all.",
     choices=("failed", "other-engine", "all"),
 )
-WITH_READING = Option("detect", Kind.FLAG, "Read the images", "Read the text, after adding the captures.", True)
+WITH_READING = Option(
+    "detect", Kind.FLAG, "Read the images", "Read the text, after adding the captures.", True
+)
 CAPTURES = Option("captures", Kind.IDS, "Captures", "The captures' ids, such as 3,4,17.", required=True)
 
 INDEX = Command(
