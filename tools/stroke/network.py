@@ -1,5 +1,6 @@
 """The small network that parts a line's ink from its background, and its training."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, interpolate, pixel_shuffle
+from torch.utils.data import DataLoader, Dataset
 
 from streettext.core.pixels.picture import Pixels
 from tools.scout.chance import Chance
@@ -14,10 +16,10 @@ from tools.scout.optimiser import Optimiser
 
 from .patches import COLUMNS, ROWS, draw_patch
 
-BATCH = 16
+BATCH = 64
 # Ink outside a line's core decides its box, so mistakes there cost this much more.
 OUTER_WEIGHT = 2.5
-REPORT_EVERY = 250
+REPORT_EVERY = 1000
 
 
 def _layer(before: int, after: int, kernel: int = 3, stride: int = 1, spread: int = 1) -> nn.Sequential:
@@ -53,24 +55,46 @@ class InkNetwork(nn.Module):
         return pixel_shuffle(self.head(half + interpolate(quarter, scale_factor=2)), 2)
 
 
+class Batches(Dataset[tuple[Tensor, Tensor]]):
+    """Pixels and their two true maps. Each batch follows from the seed and its number alone."""
+
+    def __init__(self, frames: Sequence[Pixels], graphics: Sequence[Pixels], seed: int, count: int) -> None:
+        self._frames, self._graphics, self._seed, self._count = frames, graphics, seed, count
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: int) -> tuple[Tensor, Tensor]:
+        chance = Chance(f"{self._seed}/{index}")
+        patches = [draw_patch(chance, self._frames, self._graphics) for _ in range(BATCH)]
+        pixels = np.array([patch.pixels for patch in patches])
+        maps = np.array([(patch.ink, patch.core) for patch in patches])
+        return torch.from_numpy(pixels), torch.from_numpy(maps)
+
+
 def train_network(frames: Sequence[Pixels], graphics: Sequence[Pixels], seed: int, steps: int) -> InkNetwork:
+    """On a GPU if PyTorch has one, while the other cores draw."""
     torch.manual_seed(seed)
-    chance, network = Chance(seed), InkNetwork()
-    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    optimiser, recent = Optimiser(network, steps), 0.0
-    for step in range(1, steps + 1):
-        patches = [draw_patch(chance, frames, graphics) for _ in range(BATCH)]
-        pixels = torch.from_numpy(np.array([patch.pixels for patch in patches]))
-        targets = torch.from_numpy(np.array([(patch.ink, patch.core) for patch in patches])) / 255
-        loss = _loss(network(pixels), targets)
+    on_gpu = torch.cuda.is_available()
+    device = "cuda" if on_gpu else "cpu"
+    torch.backends.cudnn.benchmark = True
+    network = InkNetwork()
+    network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    optimiser, recent = Optimiser(network, steps), torch.zeros((), device=device)
+    batches = DataLoader(
+        Batches(frames, graphics, seed, steps), None, num_workers=(os.cpu_count() or 1) - 1, pin_memory=on_gpu
+    )
+    for step, batch in enumerate(batches, start=1):
+        pixels, maps = (part.to(device, non_blocking=True) for part in batch)
+        loss = _loss(network(pixels), maps / 255)
         network.zero_grad()
         torch.autograd.backward(loss)
         optimiser.step()
-        recent += loss.item() / REPORT_EVERY
+        recent += loss.detach() / REPORT_EVERY
         if step % REPORT_EVERY == 0:
             print(f"Ink network, step {step} of {steps}: loss {recent:.4f}", flush=True)
-            recent = 0
-    return network
+            recent.zero_()
+    return network.cpu()
 
 
 def _loss(logits: Tensor, targets: Tensor) -> Tensor:

@@ -1,11 +1,12 @@
 """Small pictures of drawn text with its true ink, in the styles of captions and of web graphics."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from streettext.core.pixels.picture import Pixels
 from streettext.core.text.stroke.box import Box
@@ -32,11 +33,13 @@ class Patch:
 
 def draw_patch(chance: Chance, frames: Sequence[Pixels], graphics: Sequence[Pixels]) -> Patch:
     is_caption = chance.happens(0.68)
-    size = chance.uniform(16, 44) if is_caption and chance.happens(0.85) else chance.scale(8, 44)
+    size = chance.scale(15, 54) if is_caption and chance.happens(0.85) else chance.scale(8, 44)
     pixels = _busy_part(chance, frames) if is_caption else _graphic(chance, graphics)
     ink, core = _write(chance, size) if chance.happens(0.85) else np.zeros((2, ROWS, COLUMNS), np.uint8)
     left, top, width, height = cv2.boundingRect(ink)
-    if width and is_caption:
+    if width and is_caption and chance.happens(0.2):
+        pixels = _blend(pixels, _plain_colour(chance, pixels), ink)
+    elif width and is_caption:
         canvas = Image.fromarray(pixels[..., ::-1])
         block = np.array([left, top, left + width, top + height])
         paint(canvas, ink, block, size, np.random.default_rng(chance.getrandbits(32)))
@@ -49,6 +52,9 @@ def draw_patch(chance: Chance, frames: Sequence[Pixels], graphics: Sequence[Pixe
 def _write(chance: Chance, size: float) -> tuple[Pixels, Pixels]:
     """Some lines in one lettering, one of which crosses the patch."""
     lettering, scale = Lettering.pick(chance), size / EM
+    is_typeset = lettering.script is LATIN and chance.happens(0.5)
+    if is_typeset:
+        lettering = replace(lettering, capitals=chance.happens(0.3))
     stretch = chance.scale(0.65, 1.3) if chance.happens(0.3) else 1
     boldness = chance.randint(2, 4) if chance.happens(0.15) else 1
     ink, core = np.zeros((2, ROWS, COLUMNS), np.uint8)
@@ -60,11 +66,12 @@ def _write(chance: Chance, size: float) -> tuple[Pixels, Pixels]:
         endings = _ENDINGS if lettering.script is LATIN else ("",)
         text = " ".join(
             lettering.phrase(chance) + chance.choice(endings) for _ in range(chance.randint(1, 2))
-        )
-        line = cv2.dilate(
-            np.pad(lettering.write(text[: round(500 / size)]), 8), np.ones((boldness, boldness), np.uint8)
-        )
-        line = cv2.resize(line, None, None, scale * stretch, scale, cv2.INTER_AREA)
+        )[-round(500 / size) :]
+        if is_typeset:
+            line = _typeset(text, lettering.font, round(size))
+        else:
+            line = cv2.dilate(np.pad(lettering.write(text), 8), np.ones((boldness, boldness), np.uint8))
+            line = cv2.resize(line, None, None, scale * stretch, scale, cv2.INTER_AREA)
         shares = line.sum(axis=1).cumsum()
         first, last = shares.searchsorted(shares[-1] * np.array(_CORE))
         start, _, length, _ = cv2.boundingRect((line > 64).view(np.uint8))
@@ -74,6 +81,14 @@ def _write(chance: Chance, size: float) -> tuple[Pixels, Pixels]:
         for layer, piece in ((ink, line), (core, band)):
             _stamp(layer, piece, left, round(middle + row * pitch - (first + last) / 2))
     return ink, core
+
+
+def _typeset(text: str, font: Path, size: int) -> Pixels:
+    """Set at its own size, as a caption is, type has crisper edges than when it is shrunk."""
+    line = Image.new("L", (size * (len(text) + 1), 2 * size))
+    face = ImageFont.truetype(font, size, layout_engine=ImageFont.Layout.BASIC)
+    ImageDraw.Draw(line).text((size // 2, round(1.4 * size)), text, 255, face, "ls")
+    return np.asarray(line.crop(line.getbbox()))
 
 
 def _stamp(layer: Pixels, piece: Pixels, left: int, top: int) -> None:
@@ -93,6 +108,8 @@ def _part(chance: Chance, pictures: Sequence[Pixels]) -> Pixels:
     part = cv2.resize(
         picture[top : top + rows, left : left + columns], (COLUMNS, ROWS), interpolation=cv2.INTER_AREA
     )
+    if chance.happens(0.2):
+        part = part.take(chance.sample(range(3), 3), axis=2)
     return cv2.flip(part, 1) if chance.happens(0.5) else part
 
 
@@ -101,6 +118,13 @@ def _busy_part(chance: Chance, frames: Sequence[Pixels]) -> Pixels:
     return max(
         _part(chance, frames), _part(chance, frames), key=lambda part: cv2.norm(part[:, 2:], part[:, :-2])
     )
+
+
+def _plain_colour(chance: Chance, pixels: Pixels) -> Pixels:
+    """Light or dark to suit the whole of a long line, so it may hardly show in this part."""
+    is_dark = chance.gauss(cv2.mean(pixels)[1], 35) > 128
+    least, most = (0, 90) if is_dark else chance.choice(((170, 255), (235, 255)))
+    return cv2.merge([np.full((ROWS, COLUMNS), chance.randint(least, most), np.uint8) for _ in range(3)])
 
 
 def _colour(chance: Chance) -> Pixels:

@@ -1,4 +1,4 @@
-"""Trains the stroke engine's two support vector machines and its ink network, in 10 minutes of one core."""
+"""Trains the stroke engine's two support vector machines and its ink network."""
 
 import argparse
 import tempfile
@@ -22,7 +22,7 @@ from .captions import write_captions
 from .examples import Examples, Lesson, block_examples, line_examples
 from .frames import training_frames, training_graphics, without_text
 
-FRAMES, STEPS = 450, 6000
+FRAMES, STEPS = 450, 24_000
 # Every fourth frame gets type as small as a web graphic's.
 SMALL_EVERY, SMALL_HEIGHTS = 4, (7, 16)
 # The second round of the block machine keeps the blank windows that the first gave more than this margin.

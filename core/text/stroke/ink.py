@@ -15,7 +15,7 @@ from ...pixels.picture import Pixels
 from ..network import Network
 from .box import Box
 
-WORTH_A_LOOK = 0.8  # the least score of a line
+WORTH_A_LOOK = 0.86  # the least score of a line
 _NETWORK_STRIDE = 8
 # A line's core is the band that holds the middle two thirds of its ink. These are in its thickness:
 _HIGHEST_ACCENT, _LOWEST_TAIL = 1.6, 1.2
@@ -29,6 +29,8 @@ _SURE_INK = 0.94
 # The shares of a line's ink that give its colour, and that are taken to have it.
 _PUREST_SHARE, _ALIKE_SHARE = 0.3, 0.6
 _COLOUR_NOISE = 30  # summed over the channels
+# Ink between these levels (of 255) may or may not belong in the box.
+_FAINT, _FIRM = 64, 191
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -46,6 +48,14 @@ class InkLine:
     @cached_property
     def box(self) -> Box:
         return Box(*map(round, self.bounds.tolist()))
+
+    @property
+    def edge_doubt(self) -> float:
+        """The share of the box that only faint ink reaches, 0…1."""
+        (*_, width, height), (*_, firm_width, firm_height) = (
+            cv2.boundingRect((self.ink > level).view(np.uint8)) for level in (_FAINT, _FIRM)
+        )
+        return 1 - firm_width * firm_height / (width * height)
 
 
 def hull(bounds: Floats) -> Floats:

@@ -8,7 +8,7 @@ from ...pixels.picture import Pixels
 from ..network import Network
 from .box import Box
 from .candidates import Candidate
-from .ink import InkLine, ink_lines
+from .ink import WORTH_A_LOOK, InkLine, ink_lines
 
 # The network knows lines of about these heights. Others are resized for it by powers of two.
 _LOWEST, _HIGHEST = 12, 50
@@ -17,7 +17,9 @@ _FIRST_ROWS, _FIRST_COLUMNS = 24, 16
 # Each further look triples the length searched, so this many follow a line across any image.
 _LOOKS = 6
 # From these scores on, a line is kept, and no other is sought in its place.
-LEAST_SCORE, SURE = 0.88, 0.92
+LEAST_SCORE, SURE = 0.9, 0.92
+# A line is kept by its score less this much of the doubt about its edges.
+DOUBT_WEIGHT = 0.25
 MOST_OVERLAP = 0.5
 
 
@@ -38,7 +40,7 @@ def tighten(image: Pixels, candidates: list[Candidate], network: Network) -> lis
                 if lines[-1].score > SURE:
                     sure.append(lines[-1].box)
         searched[shrink].append(box)
-    return _apart([line for line in lines if line.score > LEAST_SCORE])
+    return [line for line in _apart(lines) if line.score - DOUBT_WEIGHT * line.edge_doubt > LEAST_SCORE]
 
 
 def _follow(image: Pixels, line: InkLine, strip: Box, network: Network) -> InkLine:
@@ -73,7 +75,7 @@ def _accounts_for(line: Box, box: Box) -> bool:
 def _apart(lines: list[InkLine]) -> list[InkLine]:
     """Of lines that overlap, the longest sure one."""
     kept: list[InkLine] = []
-    for line in sorted(lines, key=lambda line: (LEAST_SCORE - line.score) * line.box.width):
+    for line in sorted(lines, key=lambda line: (WORTH_A_LOOK - line.score) * line.box.width):
         box = line.box
         if all(box.overlap(other.box) <= MOST_OVERLAP * min(box.area, other.box.area) for other in kept):
             kept.append(line)

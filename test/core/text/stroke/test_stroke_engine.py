@@ -12,7 +12,9 @@ from streettext.core.text.engines import load_engine
 from streettext.core.text.explain import Explainer
 from streettext.core.text.lines import quad_of
 from streettext.core.text.scene import Scene
+from streettext.core.text.stroke.box import Box
 from streettext.core.text.stroke.detector import StrokeDetector
+from streettext.core.text.stroke.ink import InkLine
 
 
 @pytest.fixture(scope="module")
@@ -86,3 +88,11 @@ def test_a_line_across_the_seam_is_read_once(engine):
 def test_noise_and_odd_shapes_hold_no_text(engine, shape, tmp_path):
     noise = np.random.default_rng(0).integers(0, 256, (*shape, 3), np.uint8)
     assert engine.read(scene_of(noise), Explainer(tmp_path)) == []
+
+
+@pytest.mark.parametrize(("tail", "doubt"), [(255, 0), (130, 0.2), (30, 0)])
+def test_only_ink_that_is_neither_firm_nor_absent_puts_an_edge_in_doubt(tail, doubt):
+    ink = np.zeros((20, 60), np.uint8)
+    ink[2:10, 5:55], ink[10:12, 20] = 255, tail
+    line = InkLine(np.array([5.0, 2, 55, 12]), ink, Box(0, 0, 60, 20), zoom=1, score=1)
+    assert line.edge_doubt == pytest.approx(doubt)
