@@ -53,6 +53,7 @@ class Lessons(Dataset[list[Tensor]]):
 def train(photos: Photos, seed: int, steps: int) -> dict[str, nn.Module]:
     """The networks, by the names of their files."""
     torch.manual_seed(seed)
+    torch.set_num_threads(1)  # The other cores draw; and with more threads, a CPU's backward pass can hang.
     cv2.setNumThreads(1)
     on_gpu = torch.cuda.is_available()
     device = "cuda" if on_gpu else "cpu"

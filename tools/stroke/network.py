@@ -75,6 +75,7 @@ class Batches(Dataset[tuple[Tensor, Tensor]]):
 def train_network(frames: Sequence[Pixels], graphics: Sequence[Pixels], seed: int, steps: int) -> InkNetwork:
     """On a GPU if PyTorch has one, while the other cores draw."""
     torch.manual_seed(seed)
+    torch.set_num_threads(1)  # The other cores draw; and with more threads, a CPU's backward pass can hang.
     on_gpu = torch.cuda.is_available()
     device = "cuda" if on_gpu else "cpu"
     torch.backends.cudnn.benchmark = True
