@@ -59,7 +59,7 @@ def train(photos: Photos, seed: int, steps: int) -> dict[str, nn.Module]:
     device = "cuda" if on_gpu else "cpu"
     torch.backends.cudnn.benchmark = True
     glance, study, trace = networks = nn.ModuleList([Glance(), Study(), Trace()]).to(device)
-    networks.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    networks.to(memory_format=torch.channels_last)
     optimiser = Optimiser(networks, steps)
     drawers = max(1, (os.cpu_count() or 1) - 1)
     batches = DataLoader(Lessons(photos, seed, steps * BATCH), BATCH, num_workers=drawers, pin_memory=on_gpu)

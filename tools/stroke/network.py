@@ -80,7 +80,7 @@ def train_network(frames: Sequence[Pixels], graphics: Sequence[Pixels], seed: in
     device = "cuda" if on_gpu else "cpu"
     torch.backends.cudnn.benchmark = True
     network = InkNetwork()
-    network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network.to(device, memory_format=torch.channels_last)
     optimiser, recent = Optimiser(network, steps), torch.zeros((), device=device)
     batches = DataLoader(
         Batches(frames, graphics, seed, steps), None, num_workers=(os.cpu_count() or 1) - 1, pin_memory=on_gpu
