@@ -9,7 +9,7 @@ export PATH := $(CURDIR)/build/uv/bin:$(PATH)
 export UV_SYSTEM_CERTS := 1
 
 QGIS_PACKAGES := qgis python3-qgis python3-pip tesseract-ocr tesseract-ocr-eng
-TEST_PACKAGES := $(QGIS_PACKAGES) xvfb xauth python3-gdal fonts-dejavu-core tesseract-ocr-fra
+TEST_PACKAGES := $(QGIS_PACKAGES) xvfb xauth python3-gdal fonts-dejavu-core fonts-wqy-microhei tesseract-ocr-fra
 FONT_PACKAGES := fonts-cabin fonts-cantarell fonts-comfortaa fonts-crosextra-caladea fonts-dancingscript \
 	fonts-dejavu-core fonts-dejavu-extra fonts-ebgaramond fonts-freefont-ttf fonts-league-spartan \
 	fonts-liberation2 fonts-lobster fonts-nanum fonts-noto-core fonts-open-sans fonts-oxygen fonts-paratype \
