@@ -1,13 +1,14 @@
 """A survey's distinct terms, held in memory so that a fuzzy search need compare very few of them.
 
-Each term has a 64-bit mask of the letters in it. A slip changes at most one bit each way, so counting
-the bits that differ rules out nearly every term, and never one that is within reach.
+Each term has a 64-bit mask of the letters in it, and another of its pairs of neighbouring letters. A slip
+changes at most one letter each way and loses at most three pairs, so counting bits rules out nearly every
+term, and never one that is within reach.
 """
 
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import compress, islice
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,8 @@ from rapidfuzz.distance import OSA
 from ..survey.file import Survey
 from .likeness import Wanted, shape
 
-_CHUNK = 4096
+_SLICE = 32_768
+_END = 95  # the code of the end of a term
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,12 @@ class Vocabulary:
     newest: tuple[object, ...] = (0, None)
     terms: NDArray[Any] = field(default_factory=lambda: np.empty(0, object))
     lengths: NDArray[Any] = field(default_factory=lambda: np.empty(0, np.uint8))
-    masks: NDArray[Any] = field(default_factory=lambda: np.empty(0, np.uint64))
+    letters: NDArray[Any] = field(default_factory=lambda: np.empty(0, np.uint64))
+    pairs: NDArray[Any] = field(default_factory=lambda: np.empty(0, np.uint64))
+
+    @property
+    def columns(self) -> tuple[NDArray[Any], ...]:
+        return self.terms, self.lengths, self.letters, self.pairs
 
     def candidates(self, wanted: Wanted, most_longer: int | None) -> set[str]:
         """Every term that may match, but of those that merely contain it, only the commonest."""
@@ -39,24 +46,34 @@ class Vocabulary:
 
     def within(self, wanted_shape: str, slips: int) -> list[str]:
         """The terms whose shape is within so many slips of this one."""
-        mask, length = _mask(wanted_shape), len(wanted_shape)
-        is_near = np.bitwise_count(self.masks ^ mask) <= 2 * slips
-        near = np.flatnonzero(is_near & (self.lengths >= length - slips) & (self.lengths <= length + slips))
-        masks = self.masks[near]
-        terms = self.terms[
-            near[np.maximum(np.bitwise_count(masks & ~mask), np.bitwise_count(mask & ~masks)) <= slips]
-        ]
-        if not len(terms):
-            return []
+        length, terms = len(wanted_shape), list[str]()
+        _, [own_letters], [own_pairs] = _measure(wanted_shape)
+        for some, lengths, letters, pairs in self._slices():
+            is_near = np.bitwise_count(letters ^ own_letters) <= 2 * slips
+            near = np.flatnonzero(is_near & (lengths >= length - slips) & (lengths <= length + slips))
+            near = near[np.bitwise_count(own_pairs & ~pairs[near]) <= 3 * slips]
+            gained, lost = letters[near] & ~own_letters, own_letters & ~letters[near]
+            terms += some[
+                near[np.maximum(np.bitwise_count(gained), np.bitwise_count(lost)) <= slips]
+            ].tolist()
         shapes = shape("\n".join(terms)).split("\n")
         distances = process.cdist([wanted_shape], shapes, scorer=OSA.distance, score_cutoff=slips)[0]
-        return terms[distances <= slips].tolist()
+        return list(compress(terms, (distances <= slips).tolist()))
 
     def containing(self, wanted: Wanted) -> Iterator[str]:
-        mask = _mask(part := shape(wanted.term))
-        holding = np.flatnonzero((self.masks & mask == mask) & (self.lengths >= len(part)))
-        for start in range(0, len(holding), _CHUNK):
-            yield from filter(wanted.find_in, self.terms[holding[start : start + _CHUNK]].tolist())
+        letter_bits, pair_bits = _bits(_codes(shape(wanted.term)))
+        # The pairs at its two ends are others inside a longer term.
+        own_letters, own_pairs = np.bitwise_or.reduce(letter_bits), np.bitwise_or.reduce(pair_bits[1:-1])
+        for some, _, letters, pairs in self._slices():
+            masks, own = (pairs, own_pairs) if own_pairs else (letters, own_letters)
+            holding = np.flatnonzero(masks & own == own)
+            holding = holding[letters[holding] & own_letters == own_letters]
+            yield from filter(wanted.find_in, some[holding].tolist())
+
+    def _slices(self) -> Iterator[tuple[NDArray[Any], ...]]:
+        """Small enough for the work on each to stay in the processor's cache."""
+        for start in range(0, len(self.terms), _SLICE):
+            yield tuple(column[start : start + _SLICE] for column in self.columns)
 
 
 _loading = threading.Lock()
@@ -79,24 +96,31 @@ def vocabulary_of(survey: Survey) -> Vocabulary:
         if text:
             order = np.argsort(-np.fromstring(counts, np.int64, sep=","), kind="stable")
             new = (np.array(text.split("\n"), object), *_measure(shape(text)))
-            old = (known.terms, known.lengths, known.masks)
-            terms, lengths, masks = (np.concatenate([a, b[order]]) for a, b in zip(old, new, strict=True))
+            columns = [np.concatenate([a, b[order]]) for a, b in zip(known.columns, new, strict=True)]
             newest = tuple(execute("SELECT max(id), term FROM terms").fetchone())
-            known = Vocabulary(source, newest, terms, lengths, masks)
+            known = Vocabulary(source, newest, *columns)
         _latest = known
         return known
 
 
-def _measure(lines: str) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The length and the mask of each line."""
-    letters = np.frombuffer(f"{lines}\n".encode("utf-32-le"), np.uint32)
-    ends = np.flatnonzero(letters == ord("\n"))
+def _measure(lines: str) -> tuple[NDArray[Any], ...]:
+    """The length and the two masks of each line."""
+    codes = _codes(lines)
+    ends = np.flatnonzero(codes == _END)
     starts = np.concatenate([[0], ends[:-1] + 1])
-    # ASCII has the lower half to itself, so that one Chinese letter doesn't look like an "e".
-    bits = np.uint64(1) << (letters.astype(np.uint8) & 31 | (letters > 127).astype(np.uint8) << 5)
-    bits[ends] = 0
-    return np.minimum(ends - starts, 255).astype(np.uint8), np.bitwise_or.reduceat(bits, starts)
+    masks = (np.bitwise_or.reduceat(bits, starts) for bits in _bits(codes))
+    return np.minimum(ends - starts, 255).astype(np.uint8), *masks
 
 
-def _mask(text: str) -> np.uint64:
-    return _measure(text)[1][0]
+def _codes(lines: str) -> NDArray[Any]:
+    """A number under 64 for each letter. ASCII has the lower half, so that 日 doesn't look like an "e"."""
+    letters = np.frombuffer(f"{lines}\n".encode("utf-32-le"), np.uint32)
+    codes = letters.astype(np.uint8) & 31 | (letters > 127).astype(np.uint8) << 5
+    codes[letters == ord("\n")] = _END
+    return codes
+
+
+def _bits(codes: NDArray[Any]) -> Iterator[NDArray[Any]]:
+    """The bit of each letter, and then that of its pair with the one before. One at a time, for memory."""
+    yield (codes != _END).astype(np.uint64) << (codes & 63)
+    yield np.uint64(1) << ((np.roll(codes, 1) * 11 + codes) & 63)

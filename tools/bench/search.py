@@ -80,6 +80,10 @@ def _time_queries(survey: Path) -> None:
         kind: [_milliseconds(streettext.search, survey, query) for query in asked]
         for kind, asked in kinds.items()
     }
+    # Now the system has the survey's pages in memory, as the scan has its words.
+    times[again := "One word with a slip, asked again"] = [
+        _milliseconds(streettext.search, survey, query) for query in queries
+    ]
     scans, missed = [], 0
     for query in queries[:SCANNED]:
         start = time.perf_counter()
@@ -97,8 +101,11 @@ def _time_queries(survey: Path) -> None:
         ("Query", "Asked", "Median ms", "95% within ms"),
         rows,
     )
-    ratio = sum(scans) / sum(times["One word with a slip"][:SCANNED])
-    print(f"On the scan's queries, search is {ratio:.0f} times as fast, and misses {missed} of its words.\n")
+    first, second = (sum(scans) / sum(times[kind][:SCANNED]) for kind in ("One word with a slip", again))
+    print(
+        f"On the scan's queries, search is {first:.0f} times as fast at first and {second:.0f} times again."
+    )
+    print(f"It misses {missed} of the scan's words.\n")
 
 
 def _milliseconds(function: Callable[..., object], *arguments: object) -> float:
