@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import Qgis, QgsProject
-from qgis.PyQt.QtCore import QObject, pyqtSignal
+from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
 
 from .appearance import tr
 from .link.core import Core
@@ -82,8 +82,14 @@ class Jobs(QObject):
         survey = Path(values["survey"])
 
         def show_and_read(reply: Reply) -> None:
-            self._surveys.load(survey)
-            self.imported.emit(survey)
+            # A piece at a time: all at once would hold QGIS up for a third of a second.
+            load = partial(self._surveys.load, survey)
+            self._in_turns(
+                partial(load, ["captures"]),
+                partial(self.imported.emit, survey),
+                partial(load, ["signs"]),
+                load,
+            )
             self.read(survey, reading, earlier=reply)
 
         self.run(tr("Adding images"), call, {**values, "detect": False}, show_and_read)
@@ -137,6 +143,13 @@ class Jobs(QObject):
     def cancel(self) -> None:
         for task in list(self._tasks):
             task.cancel()
+
+    def _in_turns(self, step: Callable[[], object], *later: Callable[[], object]) -> None:
+        step()
+        if later:
+            timer = QTimer(self, singleShot=True, timeout=partial(self._in_turns, *later))
+            timer.timeout.connect(timer.deleteLater)
+            timer.start(50)
 
     def _go_on_after(self, shortfall: Shortfall) -> None:
         cannot_read, is_short = (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from qgis.core import (
@@ -12,7 +13,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QFileSystemWatcher, QObject, QTimer, pyqtSignal
 
-# From the top of the legend down, each with fields that hardly any other layer of its name would have.
+# Each with fields that hardly any other layer of its name would have.
 LAYERS = {
     "signs": ("sightings", "error_m", "line_id"),
     "captures": ("heading_source", "word_count", "fingerprint"),
@@ -64,19 +65,17 @@ class Surveys(QObject):
         found = ((layer, identify(layer)) for layer in QgsProject.instance().mapLayers().values())
         return [layer for layer, which in found if which and which[0] == survey and part in (None, which[1])]
 
-    def load(self, survey: Path) -> None:
+    def load(self, survey: Path, parts: Iterable[str] = LAYERS) -> None:
         """Add those of its layers that the project lacks, and make it the current survey."""
         project, survey = QgsProject.instance(), survey.resolve()
-        missing = [part for part in LAYERS if not self.layers(survey, part)]
-        if not missing:
-            self.choose(survey)
-            return
-        group = project.layerTreeRoot().insertGroup(0, survey.stem)
-        for part in missing:
+        for part in (part for part in parts if not self.layers(survey, part)):
+            tree = project.layerTreeRoot()
+            nodes = [node for each in self.layers(survey) if (node := tree.findLayer(each.id())) is not None]
+            group = nodes[0].parent() if nodes else tree.insertGroup(0, survey.stem)
             layer = QgsVectorLayer(layer_source(survey, part), part, "ogr")
             layer.setReadOnly(True)
             project.addMapLayer(layer, False)
-            node = group.addLayer(layer)
+            node = group.insertLayer(0 if part == "signs" else -1, layer)
             node.setItemVisibilityChecked(part != "words")
             node.setExpanded(part != "words")
         self.choose(survey)

@@ -88,7 +88,7 @@ class Matcher:
                     bar = best.bar(most)
                 if term.weight <= bar:
                     break
-                matches = (_match(term.weight, word) for word in self.words.of(term.text, among))
+                matches = (_match(term.weight, word) for word in self.words.best_of(term.text, among))
                 best.take(takewhile(lambda match: match.score > bar, matches), most)  # noqa: B023
             best.take(self._across_spaces(phrase, among), self._effort)
         if len(phrase.words) > 1 and not phrase.is_exact and best.bar(most) < OUT_OF_ORDER:

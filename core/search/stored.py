@@ -31,6 +31,8 @@ class StoredWords:
         self._values: dict[str, object] = {"confidence": only.min_confidence}
         self._filter, self._area = "", None
         self._connection.create_function("is_among", 1, self._is_among)
+        self._met: set[int] = set()
+        self._connection.create_function("is_met", 1, self._met.__contains__)
         if only.since:
             self._filter += " AND c.taken_at >= :since"
             self._values["since"] = only.since.isoformat()
@@ -48,6 +50,15 @@ class StoredWords:
     def of(self, term: str, among: set[int] | None) -> Iterator[sqlite3.Row]:
         """The surest first."""
         return self._rows(f"w.term = :term AND {_AS_READ} ORDER BY w.confidence DESC", among, term=term)
+
+    def best_of(self, term: str, among: set[int] | None) -> Iterator[sqlite3.Row]:
+        """The same, but a sign's further sightings are passed over before the costly joins."""
+        self._met.clear()
+        condition = f"w.term = :term AND NOT is_met(w.sign_id) AND {_AS_READ} ORDER BY w.confidence DESC"
+        for row in self._rows(condition, among, term=term):
+            if row["sign_id"]:
+                self._met.add(row["sign_id"])
+            yield row
 
     def followed_by(self, term: str, start: str, among: set[int] | None) -> Iterator[sqlite3.Row]:
         condition = f"w.term = :term AND w.following BETWEEN :start AND :end AND {_AS_READ}"
