@@ -19,7 +19,7 @@ from rapidfuzz.distance import OSA
 from ..survey.file import Survey
 from .likeness import Wanted, shape
 
-_SLICE = 32_768
+_SLICE = 65_536
 _END = 95  # the code of the end of a term
 
 
@@ -51,10 +51,13 @@ class Vocabulary:
         for some, lengths, letters, pairs in self._slices():
             is_near = np.bitwise_count(letters ^ own_letters) <= 2 * slips
             near = np.flatnonzero(is_near & (lengths >= length - slips) & (lengths <= length + slips))
-            near = near[np.bitwise_count(own_pairs & ~pairs[near]) <= 3 * slips]
-            gained, lost = letters[near] & ~own_letters, own_letters & ~letters[near]
+            longer = lengths[near].astype(np.int16) - length
+            gained, lost = _differences(letters[near], own_letters)
+            # The slips that are certainly no swaps. Those break two pairs each, and a swap three.
+            edits = np.maximum(lost + np.maximum(longer, 0), gained - np.minimum(longer, 0))
+            near, edits = near[edits <= slips], edits[edits <= slips]
             terms += some[
-                near[np.maximum(np.bitwise_count(gained), np.bitwise_count(lost)) <= slips]
+                near[np.maximum(*_differences(pairs[near], own_pairs)) + edits <= 3 * slips]
             ].tolist()
         shapes = shape("\n".join(terms)).split("\n")
         distances = process.cdist([wanted_shape], shapes, scorer=OSA.distance, score_cutoff=slips)[0]
@@ -101,6 +104,11 @@ def vocabulary_of(survey: Survey) -> Vocabulary:
             known = Vocabulary(source, newest, *columns)
         _latest = known
         return known
+
+
+def _differences(masks: NDArray[Any], own: np.uint64) -> tuple[NDArray[Any], NDArray[Any]]:
+    """How many bits each mask has that `own` lacks, and the other way round."""
+    return np.bitwise_count(masks & ~own), np.bitwise_count(own & ~masks)
 
 
 def _measure(lines: str) -> tuple[NDArray[Any], ...]:

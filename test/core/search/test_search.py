@@ -8,7 +8,7 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import OSA
 
 import streettext
 from streettext import SearchFilter
@@ -116,11 +116,15 @@ def test_a_limit_keeps_the_best(survey_reading):
 
 def test_nothing_is_missed_that_a_scan_of_every_word_finds(survey_reading):
     random = Random(1)
-    words = sorted({"".join(random.choices("rnmil1éя", k=random.randint(3, 8))) for _ in range(1500)})
-    words = [word.replace("é", "e") for word in words]
+    words = sorted(
+        {
+            "".join(random.choices("rnmil1eя"[: random.randint(3, 8)], k=random.randint(3, 9)))
+            for _ in range(1500)
+        }
+    )
     survey = survey_reading("|".join(words))
     for query in random.sample(words, 60):
-        scanned = {word for word in words if Levenshtein.distance(query, word) <= Wanted(query).slips}
+        scanned = {word for word in words if OSA.distance(query, word) <= Wanted(query).slips}
         assert scanned <= set(found(survey, query, limit=0))
 
 

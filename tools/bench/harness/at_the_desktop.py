@@ -101,7 +101,8 @@ def use_the_street_set(plugin: Any) -> dict[str, float]:
     bench, survey = plugin.bench, SCRATCH / "street.gpkg"
     with step("Import the street set"):
         bench.jobs.add("index", {"source": STREET, "survey": survey}, {})
-        wait_until(lambda: bench.surveys.current)
+        wait_until(lambda: len(bench.surveys.layers(survey)) == 3)
+        wait_until(lambda: not canvas.isDrawing(), 300)
     with step("Read it"):
         wait_until(lambda: not bench.jobs.is_busy)
     bench.jobs.read(survey, {"redo": "all"})
