@@ -39,7 +39,7 @@ def read_many(
     if workers.scheduler:
         from .cluster import read_on_cluster
 
-        return read_on_cluster(errands, settings, workers.scheduler)
+        return read_on_cluster(errands, count, settings, workers.scheduler)
     return Run(
         partial(run_errand, settings), _downloading_ahead(errands), LocalPool(workers.workers, count)
     ).batches()

@@ -15,19 +15,23 @@ from ..options.reading import ReadingSettings
 from ..resources import MODELS
 from ..text.engines import load_engine
 from .batch import Errand, Outcomes, run_errand
+from .bundles import run_in_bundles
 from .reading import Reading
-from .run import Run
 
 # Tasks wait at the scheduler, so that a worker that joins finds work at once.
-TASKS_A_THREAD = 4
-LEAST_TASKS = 32
+LEAST_TASKS = 16
+# A small job is still spread over every worker.
+MOST_IN_A_TASK = 20
 _SECONDS_BETWEEN_COUNTS = 5
 
 
-def read_on_cluster(errands: Iterable[Errand], settings: ReadingSettings, address: str) -> Outcomes:
+def read_on_cluster(
+    errands: Iterable[Errand], count: int, settings: ReadingSettings, address: str
+) -> Outcomes:
     # `auto` is settled here, or workers with different models would each settle it their own way.
     settings = replace(settings, engine=load_engine(settings)[0])
-    return Run(partial(_read_if_alike, settings, edition()), errands, ClusterPool(address)).batches()
+    size = min(MOST_IN_A_TASK, 1 + count // 200)
+    return run_in_bundles(partial(_read_if_alike, settings, edition()), errands, ClusterPool(address), size)
 
 
 class ClusterPool:
@@ -38,7 +42,7 @@ class ClusterPool:
     def size(self) -> int:
         if time.monotonic() > self._counted + _SECONDS_BETWEEN_COUNTS:  # Workers come and go.
             self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
-        return max(LEAST_TASKS, TASKS_A_THREAD * self._threads)
+        return max(LEAST_TASKS, self._threads)
 
     def start(self) -> Executor:
         try:

@@ -5,11 +5,12 @@ import time
 import pytest
 
 from streettext.core.errors import ImageError, StreetTextError
+from streettext.core.reading.bundles import run_in_bundles
 from streettext.core.reading.pool import LocalPool
 from streettext.core.reading.run import Run
 
 
-def outcomes(items, patience=60):
+def outcomes(items, patience=60, bundle=None):
     def task(item):  # Local, so that it is sent to the workers whole.
         if item == "crash":
             os.kill(os.getpid(), signal.SIGKILL)
@@ -19,13 +20,18 @@ def outcomes(items, patience=60):
             raise item
         return item * 2
 
-    run = Run(task, items, LocalPool(2, len(items)), patience)
-    return {str(item): outcome for batch in run.batches() for item, outcome in batch}
+    pool = LocalPool(2, len(items))
+    batches = (
+        run_in_bundles(task, items, pool, bundle) if bundle else Run(task, items, pool, patience).batches()
+    )
+    return {str(item): outcome for batch in batches for item, outcome in batch}
 
 
-@pytest.mark.parametrize(("bad", "patience"), [("crash", 60), ("hang", 0.5)])
-def test_an_image_that_ends_its_worker_fails_alone(bad, patience):
-    results = outcomes([1, 2, bad, 3, 4, 5, 6], patience)
+@pytest.mark.parametrize(
+    ("bad", "patience", "bundle"), [("crash", 60, None), ("hang", 0.5, None), ("crash", 60, 3)]
+)
+def test_an_image_that_ends_its_worker_fails_alone(bad, patience, bundle):
+    results = outcomes([1, 2, bad, 3, 4, 5, 6], patience, bundle)
     assert "crashed a worker, or never ended" in str(results.pop(bad))
     assert results == {str(number): 2 * number for number in range(1, 7)}
 
