@@ -44,12 +44,14 @@ class Jobs(QObject):
         # Each with what to do with its result, and how to try it again.
         self._tasks: dict[Task, tuple[Callable[[Any], object], Callable[[], object]]] = {}
         self._awaiting_set_up: list[Callable[[], object]] = []
+        self._turns: list[Callable[[], object]] = []
+        self._pause = QTimer(self, singleShot=True, interval=50, timeout=self._take_turn)
         core.failed.connect(self.tell_failure)
         QgsProject.instance().cleared.connect(self.cancel)
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._tasks)
+        return bool(self._tasks or self._turns)
 
     def set_up(self, then: Callable[[], object] | None = None) -> None:
         """One at a time: whoever asks while it runs waits for the same one."""
@@ -82,15 +84,16 @@ class Jobs(QObject):
         survey = Path(values["survey"])
 
         def show_and_read(reply: Reply) -> None:
-            # A piece at a time: all at once would hold QGIS up for a third of a second.
-            load = partial(self._surveys.load, survey)
-            self._in_turns(
-                partial(load, ["captures"]),
+            # A piece at a time, since all at once would hold QGIS up for a third of a second. Reading comes
+            # last: a layer that is opened just as a job turns the file to WAL mode comes out broken.
+            self._turns += [
+                partial(self._surveys.load, survey, ["captures"]),
                 partial(self.imported.emit, survey),
-                partial(load, ["signs"]),
-                load,
-            )
-            self.read(survey, reading, earlier=reply)
+                partial(self._surveys.load, survey, ["signs"]),
+                partial(self._surveys.load, survey),
+                partial(self.read, survey, reading, earlier=reply),
+            ]
+            self._pause.start()
 
         self.run(tr("Adding images"), call, {**values, "detect": False}, show_and_read)
 
@@ -141,15 +144,16 @@ class Jobs(QObject):
         self.told.emit(News(str(error), Qgis.MessageLevel.Critical, tuple(offers)))
 
     def cancel(self) -> None:
+        self._turns.clear()
         for task in list(self._tasks):
             task.cancel()
+        if not self._tasks:
+            self.idle.emit()
 
-    def _in_turns(self, step: Callable[[], object], *later: Callable[[], object]) -> None:
-        step()
-        if later:
-            timer = QTimer(self, singleShot=True, timeout=partial(self._in_turns, *later))
-            timer.timeout.connect(timer.deleteLater)
-            timer.start(50)
+    def _take_turn(self) -> None:
+        if self._turns:
+            self._turns.pop(0)()
+            self._pause.start()
 
     def _go_on_after(self, shortfall: Shortfall) -> None:
         cannot_read, is_short = (
@@ -184,5 +188,5 @@ class Jobs(QObject):
             self.told.emit(News(tr("Stopped. What was finished is kept."), offers=((tr("Go on"), again),)))
         else:
             on_result(outcome)
-        if not self._tasks:
+        if not self.is_busy:
             self.idle.emit()
