@@ -44,11 +44,11 @@ class User:
         self.wait_until(lambda: not self.plugin.bench.jobs.is_busy)
 
     def press(self, parent, text):
-        [button] = [
-            each
-            for each in parent.findChildren(QPushButton)
-            if each.isVisible() and each.text().startswith(text)
-        ]
+        def shown():  # Qt shows a new button on the next turn of its loop.
+            buttons = parent.findChildren(QPushButton)
+            return [each for each in buttons if each.isVisible() and each.text().startswith(text)]
+
+        [button] = self.wait_until(shown, 10)
         assert button.isEnabled()
         QTest.mouseClick(button, Qt.MouseButton.LeftButton)
 
