@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from ..camera import Camera, Floats, Pinhole, Pose, Sphere, angles_of, rays_at
+from ..camera import Camera, Floats, Pinhole, Pose, Sphere, angles_of, rays_at, signed
 from .picture import Pixels
 from .sampling import pixel_centres, sample
 
@@ -18,7 +18,7 @@ _BEYOND_THE_IMAGE = 32
 
 
 class Viewpoint:
-    """A decoded image with its pose. Directions are level, and from north if the heading is known."""
+    """A decoded image. Directions are level, and from north if the heading is known."""
 
     def __init__(self, pixels: Pixels, camera: Camera) -> None:
         self.camera = camera
@@ -32,7 +32,7 @@ class Viewpoint:
         yaw, pitch = angles_of(rays_at(look.heading or 0.0, np.clip(look.pitch, -89, 89)) @ rotation)
         left, top, right, bottom = self._edges()
         middle = (left + right) / 2
-        yaw = np.clip((yaw - middle + 180) % 360 - 180 + middle, left, right)
+        yaw = np.clip(signed(yaw - middle) + middle, left, right)
         azimuth, elevation = angles_of(rotation @ rays_at(yaw, np.clip(pitch, bottom, top)))
 
         closest = size[0] / self.camera.pixels_per_degree / MOST_MAGNIFICATION

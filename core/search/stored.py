@@ -68,14 +68,12 @@ class StoredWords:
         return self._rows("w.sign_id = :sign", among, SIGN_AS_A_WORD, sign=sign_id)
 
     def captures_with(self, term: str) -> list[int]:
-        return [
-            row[0] for row in self._connection.execute("SELECT capture_id FROM words WHERE term = ?", (term,))
-        ]
+        rows = self._connection.execute("SELECT capture_id FROM words WHERE term = ?", (term,))
+        return [row[0] for row in rows]
 
     def all_in(self, capture_id: int) -> str:
-        return self._connection.execute("SELECT words FROM captures WHERE fid = ?", (capture_id,)).fetchone()[
-            0
-        ]
+        query = "SELECT words FROM captures WHERE fid = ?"
+        return self._connection.execute(query, (capture_id,)).fetchone()[0]
 
     def _rows(
         self, condition: str, among: set[int] | None, select: str = _WORDS, **values: object

@@ -2,14 +2,11 @@
 
 import io
 import math
-import os
 import shutil
 import sqlite3
 import struct
-import subprocess
 import sys
 import tempfile
-import time
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -17,6 +14,7 @@ from typing import NamedTuple
 
 from PIL import ExifTags, Image
 
+from .harness.programs import time_program
 from .harness.tables import print_table
 
 IMAGES = 10_000
@@ -127,16 +125,7 @@ def _index(source: Path, scratch: Path) -> Run:
 
 
 def _run(command: list[str], output: Path, layer: str) -> Run:
-    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
-    start = time.perf_counter()
-    with tempfile.TemporaryFile("w+") as log:
-        process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if status:
-            log.seek(0)
-            raise SystemExit(f"{command[0]} failed:\n{log.read()[-2000:]}")
+    cost = time_program(["env", "QT_QPA_PLATFORM=offscreen", *command])
     with closing(sqlite3.connect(output)) as database:
         (points,) = database.execute(f"SELECT count(geom) FROM {layer}").fetchone()
-    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return Run(points, seconds, usage.ru_utime + usage.ru_stime, megabytes)
+    return Run(points, *cost)
