@@ -29,6 +29,7 @@ def add_captures(survey: Survey, captures: Sequence[Capture], overrule: bool = F
     A stored pose gives way only to `overrule`, and that of a table or a track never to an image's own tags.
     """
     rows = [row_of(capture, survey) for capture in captures]
+    _welcome_awaited(survey, captures, rows)
     # Nearly all are plainly new, and going in together is three times as fast.
     met = _stored_keys(survey, rows)
     arrivals, fresh = [], list[dict[str, Any]]()
@@ -68,6 +69,21 @@ def remove_capture(survey: Survey, capture_id: int) -> None:
     survey.connection.execute("DELETE FROM captures WHERE fid = ?", (capture_id,))
 
 
+def _welcome_awaited(survey: Survey, captures: Sequence[Capture], rows: list[dict[str, Any]]) -> None:
+    """Captures that came before their images now point at them, wherever those were put."""
+    if not survey.connection.execute("SELECT 1 FROM captures WHERE fingerprint IS NULL").fetchone():
+        return
+    survey.connection.executemany(
+        """UPDATE captures SET path = ?1, name = ?2 WHERE path = ?3 AND fingerprint IS NULL
+           AND NOT EXISTS (SELECT 1 FROM captures WHERE path = ?1)""",
+        (
+            (row["path"], row["name"], survey.stored_path(capture.awaited_at))
+            for capture, row in zip(captures, rows, strict=True)
+            if capture.awaited_at
+        ),
+    )
+
+
 def _same_image(survey: Survey, new: dict[str, Any]) -> sqlite3.Row | None:
     """The capture at this path; or with these contents, if its file was moved, or copied under its name."""
     execute = survey.connection.execute
@@ -85,6 +101,8 @@ def _same_image(survey: Survey, new: dict[str, Any]) -> sqlite3.Row | None:
 
 def _bring_up_to_date(survey: Survey, old: sqlite3.Row, new: dict[str, Any], overrule: bool) -> Arrival:
     changes = {name: new[name] for name in ("fingerprint", "lens") if new[name] and not old[name]}
+    if "fingerprint" in changes and old["status"] == "failed":  # It failed for want of its file.
+        changes |= {"status": "pending", "error": None}
     if new["service"] or not survey.real_path(old["path"]).exists():
         changes |= {"path": new["path"], "name": new["name"]}
     is_changed = old["fingerprint"] and new["fingerprint"] not in (None, old["fingerprint"])

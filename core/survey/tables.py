@@ -59,7 +59,7 @@ OTHER_TABLES = """
     CREATE TABLE streettext (format_version INTEGER NOT NULL, id TEXT NOT NULL);
 
     CREATE INDEX captures_by_path ON captures (path, seconds);
-    CREATE INDEX captures_by_fingerprint ON captures (fingerprint) WHERE fingerprint NOT NULL;
+    CREATE INDEX captures_by_fingerprint ON captures (fingerprint);
     CREATE INDEX captures_by_status ON captures (status);
     CREATE INDEX words_by_capture ON words (capture_id);
     CREATE INDEX words_by_sign ON words (sign_id) WHERE sign_id NOT NULL;

@@ -94,8 +94,10 @@ class _Matcher:
                 raise ImageError("An earlier row names the same image.")
             if path:
                 shot = self._present(Path(path), row, position)
+                shot.awaited_at = self._awaited_at(row.image)
             elif position and self._keeps_absent:
-                shot = self._absent(row.image)
+                absent = self._awaited_at(row.image)
+                shot = Shot(absent.name, ImageFile(absent), note="The image file was not found.")
             elif position:
                 return self._left_out(row, "The image is not in the folder.", failed=False)
             else:
@@ -113,11 +115,9 @@ class _Matcher:
         # The image's own tags fill in what the row lacks.
         return shot_of(path, self._clock)
 
-    def _absent(self, cell: str) -> Shot:
+    def _awaited_at(self, cell: str) -> Path:
         name = cell.replace("\\", "/") if is_image(cell) else f"{cell.zfill(self._digits)}.jpg"
-        return Shot(
-            name.rpartition("/")[2], ImageFile(self._folder / name), note="The image file was not found."
-        )
+        return self._folder / name
 
     def _apply(self, row: Row, position: Position | None, shot: Shot) -> None:
         shot.group = self._group

@@ -97,3 +97,15 @@ def test_removing_captures_leaves_no_trace_of_them(street_copy, rows, assert_val
         assert rows(street_copy, f"SELECT * FROM {table}") == []
     assert_valid(street_copy)
     assert len(list(street_copy.with_name("images").iterdir())) == 3
+
+
+@pytest.mark.parametrize(
+    ("cell", "arrives_as"), [("a.jpg", "a.jpg"), ("a.jpg", "images/a.jpg"), ("7", "run 1/0007.JPG")]
+)
+def test_images_that_arrive_after_their_table_fill_its_captures(tmp_path, draw_sign, rows, cell, arrives_as):
+    table, survey = tmp_path / "poses.csv", tmp_path / "town.gpkg"
+    table.write_text(f"image,longitude,latitude,heading\n{cell},4.5,45.5,90\n")
+    assert streettext.index(table, survey).failed == 1
+    draw_sign(tmp_path / arrives_as, "BAKERY")
+    assert streettext.index(table, survey).read == 1
+    assert rows(survey, "SELECT fid, path, words, note FROM captures") == [(1, arrives_as, "BAKERY", None)]

@@ -127,3 +127,16 @@ def test_real_tables(data, find, name, count, first):
     found = find(data / "formats" / name)
     assert (len(found), found.left_out) == (count, [])
     assert (*astuple(found[0].position), found[0].pose.heading) == approx(first, abs=1e-6)
+
+
+def test_an_excel_workbook_with_real_dates(tmp_path, find):
+    columns = {
+        "Photo": np.array(["é.jpg"], object),
+        "Lat": np.array([46.5]),
+        "Lon": np.array([3.0]),
+        "Time": np.array(["2026-02-01T10:30:00"], "datetime64[s]"),
+    }
+    pyogrio.raw.write(tmp_path / "poses.xlsx", None, list(columns.values()), list(columns), driver="XLSX")
+    [capture] = find(tmp_path / "poses.xlsx")
+    assert summary(capture) == ("é.jpg", (3, 46.5), Pose())
+    assert capture.taken_at.isoformat() == "2026-02-01T10:30:00"
