@@ -8,6 +8,9 @@ from pathlib import Path
 
 from ...errors import StreetTextError
 
+# Far longer than Tesseract takes to start on a busy machine.
+PATIENCE_SECONDS = 60.0
+
 # Installers on Windows leave PATH alone, and a program started from the macOS Dock doesn't get the shell's.
 _WINDOWS_FOLDERS = (
     ("ProgramFiles", "Tesseract-OCR"),
@@ -39,7 +42,7 @@ def find_tesseract(language: str, system: str = sys.platform) -> str:
         raise StreetTextError(f"Tesseract is not installed. {_GET_PROGRAM[system]}")
     installed = _languages_of(program)
     for code in language.split("+"):
-        if code not in installed:
+        if _portable(code) not in installed:
             remedy = _GET_PACK[system].format(code=code, dashed=code.replace("_", "-"))
             has = ", ".join(installed) or "none"
             raise StreetTextError(f"Tesseract has no language pack '{code}' (it has {has}). {remedy}")
@@ -54,11 +57,18 @@ def _folders(system: str) -> list[str]:
 
 def _languages_of(program: str) -> list[str]:
     """pytesseract's own list leaves out the packs of whole scripts, and misses any installed later."""
+    command = [program, "--list-langs"]
     try:
-        listing = subprocess.run(  # nosec B603
-            [program, "--list-langs"], input=b"", capture_output=True, check=True
-        ).stdout
-    except (OSError, subprocess.CalledProcessError) as error:
+        answer = subprocess.run(command, input=b"", capture_output=True, timeout=PATIENCE_SECONDS)  # nosec B603
+    except (OSError, subprocess.TimeoutExpired) as error:
         raise StreetTextError(f"Tesseract ({program}) doesn't run: {error}") from error
-    _heading, *codes = listing.decode(errors="replace").splitlines() or [""]
-    return [code for code in codes if code != "osd"]
+    if answer.returncode:
+        complaint = answer.stderr.decode(errors="replace").strip() or f"status {answer.returncode}"
+        raise StreetTextError(f"Tesseract ({program}) doesn't run: {complaint}")
+    codes = answer.stdout.decode(errors="replace").splitlines()[1:]  # below a heading
+    return [_portable(code) for code in codes if code != "osd"]
+
+
+def _portable(code: str) -> str:
+    """On Windows, Tesseract lists `script/Latin` with a backslash, and takes it either way."""
+    return code.replace("\\", "/")

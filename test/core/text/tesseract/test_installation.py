@@ -34,7 +34,27 @@ def test_a_missing_language_names_its_package():
         find_tesseract("eng+deu_latf", "linux")
 
 
-def test_a_broken_program_is_reported(bare_system, tmp_path):
-    (tmp_path / "tesseract").touch(0o755)
-    with pytest.raises(StreetTextError, match="doesn't run"):
+def write_program(folder, script):
+    (folder / "tesseract").write_text(script)
+    (folder / "tesseract").chmod(0o755)
+
+
+@pytest.mark.parametrize("language", ["script/Latin", r"script\Latin"])
+def test_a_scripts_pack_is_found_as_windows_lists_it(bare_system, tmp_path, language):
+    write_program(tmp_path, "#!/bin/sh\n" + r"printf '%s\r\n' 'List of languages:' 'script\Latin'")
+    assert find_tesseract(language) == str(tmp_path / "tesseract")
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("", "Exec format error"),
+        ("#!/bin/sh\necho 'Library not loaded: liblept' >&2; exit 1", "Library not loaded: liblept"),
+        ("#!/bin/sh\nexec /bin/sleep 60", "timed out"),
+    ],
+)
+def test_a_broken_program_is_reported_with_its_cause(bare_system, monkeypatch, tmp_path, script, cause):
+    monkeypatch.setattr(installation, "PATIENCE_SECONDS", 1)
+    write_program(tmp_path, script)
+    with pytest.raises(StreetTextError, match=f"doesn't run.*{cause}"):
         find_tesseract("eng")
