@@ -1,5 +1,6 @@
 """Pictures of an engine's stages, for `streettext detect --explain`."""
 
+import math
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from ..pixels.picture import Pixels
 from .lines import Quad
 
 KEPT, REJECTED = (60, 200, 40), (50, 50, 230)
+_LONGEST_JPEG = 65_500
 
 
 class Explainer:
@@ -26,8 +28,9 @@ class Explainer:
         for quads, colour in ((rejected, REJECTED), (kept, KEPT)):
             outlines = [quad.round().astype(np.int32) for quad in quads]
             cv2.polylines(canvas, outlines, True, colour, 2, cv2.LINE_AA)
+        # An engine may enlarge a long, thin image, and lay several stages side by side.
+        step = math.ceil(max(canvas.shape) / _LONGEST_JPEG)
+        _, jpeg = cv2.imencode(".jpg", canvas[::step, ::step])
         self._count += 1
         self._folder.mkdir(parents=True, exist_ok=True)
-        (self._folder / f"{self._count:02}-{stage}.jpg").write_bytes(
-            cv2.imencode(".jpg", canvas)[1].tobytes()
-        )
+        (self._folder / f"{self._count:02}-{stage}.jpg").write_bytes(jpeg.tobytes())
