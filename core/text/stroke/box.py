@@ -1,8 +1,13 @@
 """Upright rectangles of whole pixels."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from ...pixels.picture import Pixels
+
+_GRID_CELL = 128  # pixels
 
 
 class Box(NamedTuple):
@@ -49,3 +54,23 @@ class Box(NamedTuple):
         across = min(self.right, other.right) - max(self.left, other.left)
         down = min(self.bottom, other.bottom) - max(self.top, other.top)
         return max(across, 0) * max(down, 0)
+
+
+class BoxGrid:
+    """A growing set of boxes, filed by place, so that a page full of text costs no more for each line."""
+
+    def __init__(self) -> None:
+        self._cells: defaultdict[tuple[int, int], list[Box]] = defaultdict(list)
+
+    def add(self, box: Box) -> None:
+        for cell in _cells_under(box):
+            self._cells[cell].append(box)
+
+    def near(self, box: Box) -> set[Box]:
+        """All that overlap this one, and perhaps some others."""
+        return {other for cell in _cells_under(box) for other in self._cells[cell]}
+
+
+def _cells_under(box: Box) -> Iterator[tuple[int, int]]:
+    left, top, right, bottom = (edge // _GRID_CELL for edge in box)
+    return product(range(left, right + 1), range(top, bottom + 1))

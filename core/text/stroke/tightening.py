@@ -2,11 +2,10 @@
 
 import math
 from collections import defaultdict
-from itertools import chain
 
 from ...pixels.picture import Pixels
 from ..network import Network
-from .box import Box
+from .box import Box, BoxGrid
 from .candidates import Candidate
 from .ink import WORTH_A_LOOK, InkLine, ink_lines
 
@@ -26,20 +25,20 @@ MOST_OVERLAP = 0.5
 def tighten(image: Pixels, candidates: list[Candidate], network: Network) -> list[InkLine]:
     """One line for each piece of text among candidates that come in order of promise."""
     lines: list[InkLine] = []
-    sure: list[Box] = []
-    searched: defaultdict[int, list[Box]] = defaultdict(list)
+    sure = BoxGrid()
+    searched: defaultdict[int, BoxGrid] = defaultdict(BoxGrid)
     for candidate in candidates:
         box, shrink = candidate.box, max(1, candidate.scale // 2)
-        if any(_accounts_for(other, box) for other in chain(sure, searched[shrink])):
+        if any(_accounts_for(other, box) for other in sure.near(box) | searched[shrink].near(box)):
             continue
         rows = max(0, _FIRST_ROWS * shrink - box.height // 2)
         strip = box.grown(_FIRST_COLUMNS * shrink, rows).within(image)
         for first in ink_lines(image, strip, 1 / shrink, box, network):
-            if not any(_accounts_for(line, first.box) for line in sure):
+            if not any(_accounts_for(line, first.box) for line in sure.near(first.box)):
                 lines.append(_follow(image, first, strip, network))
                 if lines[-1].score > SURE:
-                    sure.append(lines[-1].box)
-        searched[shrink].append(box)
+                    sure.add(lines[-1].box)
+        searched[shrink].add(box)
     return [line for line in _apart(lines) if line.score - DOUBT_WEIGHT * line.edge_doubt > LEAST_SCORE]
 
 
@@ -74,9 +73,10 @@ def _accounts_for(line: Box, box: Box) -> bool:
 
 def _apart(lines: list[InkLine]) -> list[InkLine]:
     """Of lines that overlap, the longest sure one."""
-    kept: list[InkLine] = []
+    kept, taken = [], BoxGrid()
     for line in sorted(lines, key=lambda line: (WORTH_A_LOOK - line.score) * line.box.width):
         box = line.box
-        if all(box.overlap(other.box) <= MOST_OVERLAP * min(box.area, other.box.area) for other in kept):
+        if all(box.overlap(other) <= MOST_OVERLAP * min(box.area, other.area) for other in taken.near(box)):
             kept.append(line)
+            taken.add(box)
     return kept

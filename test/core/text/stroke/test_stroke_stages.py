@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import arrays
 
 from streettext.core.text.stroke import maps as maps_module
 from streettext.core.text.stroke.blocks import window_features
-from streettext.core.text.stroke.box import Box
+from streettext.core.text.stroke.box import Box, BoxGrid
 from streettext.core.text.stroke.maps import DIRECTIONS, stroke_maps
 from streettext.core.text.stroke.profiles import candidate_lines, line_features
 from streettext.core.text.stroke.rectangles import regular_rectangles
@@ -83,6 +83,19 @@ def test_rectangles_cover_the_mask(mask):
         assert rectangle.of(mask).any()
         rectangle.of(covered)[:] = True
     assert covered[mask].all()
+
+
+places, sides = st.integers(-50, 600), st.integers(1, 400)
+boxes = st.builds(lambda x, y, width, height: Box(x, y, x + width, y + height), places, places, sides, sides)
+
+
+@given(st.lists(boxes), boxes)
+def test_a_grid_gives_every_box_that_overlaps_and_none_from_afar(others, box):
+    grid = BoxGrid()
+    for other in others:
+        grid.add(other)
+    assert grid.near(box) >= {other for other in others if other.overlap(box)}
+    assert all(other.overlap(box.grown(129, 129)) for other in grid.near(box))
 
 
 def test_profiles_part_two_lines_and_drop_a_rule_and_a_post():
