@@ -1,4 +1,7 @@
-"""The engines by name. Each `NAME/engine.py` has `load(settings)`: an `Engine`, or what is missing."""
+"""The engines by name.
+
+Each `NAME/engine.py` has `load(settings)`, which gives an `Engine`, or raises to say what it lacks.
+"""
 
 from importlib import import_module
 from typing import Protocol

@@ -15,7 +15,7 @@ from .scene import Scene
 
 # Plates are below the camera, but on a hill, or with a tilted camera, they show a little above the horizon.
 HIGHEST_LIKELY, HIGHEST_CERTAIN = 2.0, 12.0
-LONGEST_HALF = 6
+LONGEST_HALF = 6  # characters
 
 # Patterns have A for a letter and 9 for a digit. Little but a plate is written in these ways.
 _CERTAIN = re.compile(
@@ -83,15 +83,12 @@ def is_plate(text: str, elevation: float | None) -> bool:
 
 def _side_by_side(lines: list[Line]) -> Iterator[tuple[Line, Line]]:
     """A detector may find a plate's halves as two lines."""
-    if lines:
-        starts = np.array([line.quad[[0, 3]].mean(axis=0) for line in lines])
-        for line in lines:
-            gaps = np.linalg.norm(starts - line.quad[1:3].mean(axis=0), axis=1)
-            yield from (
-                (line, lines[each])
-                for each in np.flatnonzero(gaps < size_of(line.quad)[1])
-                if lines[each] is not line
-            )
+    starts = np.array([line.quad[[0, 3]].mean(axis=0) for line in lines])
+    for line in lines:
+        end, height = line.quad[[1, 2]].mean(axis=0), size_of(line.quad)[1]
+        for index in np.flatnonzero(np.linalg.norm(starts - end, axis=1) < height):
+            if lines[index] is not line:
+                yield line, lines[index]
 
 
 def _elevation(line: Line, scene: Scene) -> float | None:

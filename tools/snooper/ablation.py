@@ -13,7 +13,7 @@ import numpy as np
 from streettext.core.camera import Floats
 from streettext.core.scoring.boxes import rectangle_score
 from streettext.core.scoring.labels import LabelledImage, LabelledSet, load_labels
-from streettext.core.text.snooper.detector import Detector
+from streettext.core.text.snooper.detector import SnooperDetector
 from streettext.core.text.snooper.fhog import CELLS, DEPTHS, FUZZY_CELLS
 from streettext.core.text.snooper.hypotheses import Hypothesis, propose, segment
 from streettext.core.text.snooper.merging import merge_levels
@@ -39,7 +39,7 @@ Judge = Callable[[list[Hypothesis]], Floats]
 
 
 def main() -> None:
-    detector = Detector.load()
+    detector = SnooperDetector.load()
     mined, is_text = mine_lines(training_examples(), detector.classifier, detector.linker)
     judges: dict[str, Judge] = {"No validation": lambda hypotheses: np.ones(len(hypotheses))}
     for name, cells in HOGS.items():
@@ -59,7 +59,7 @@ def _by_texture(machine: Svm, cells: Floats, hypotheses: list[Hypothesis]) -> Fl
     return machine.score(textures(hypotheses, cells))
 
 
-def _hypotheses(detector: Detector, image: LabelledImage) -> list[Hypothesis]:
+def _hypotheses(detector: SnooperDetector, image: LabelledImage) -> list[Hypothesis]:
     return propose(segment(pyramid(open_scene(image))), detector.classifier, detector.linker)
 
 

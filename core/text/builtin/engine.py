@@ -11,7 +11,8 @@ from ..tesseract import LEAST_CONFIDENCE, TesseractReader
 # What the scout doubts, Tesseract can't read.
 LEAST_SCORE = 0.72
 THOROUGH_CONFIDENCE = 0.4
-# A wheel reads as "0" and a railing as "il", so a line of one or two characters has to be this sure.
+# A wheel reads as "0" and a railing as "il", so a line this short has to be this sure.
+SHORT_LINE = 2
 SURE_FIGURES, SURE_LETTERS = 0.7, 0.9
 
 
@@ -23,9 +24,8 @@ class BuiltinEngine:
 
     def read(self, scene: Scene, explainer: Explainer | None = None) -> list[Line]:
         quads = [quad for quad, score in self._scout.find(scene, explainer) if score >= LEAST_SCORE]
-        lines = [
-            line for line in self._reader.read(scene, quads, self._least_confidence) if not _is_stray(line)
-        ]
+        legible = self._reader.read(scene, quads, self._least_confidence)
+        lines = [line for line in legible if not _is_stray(line)]
         if explainer:
             explainer.show("read", scene.grey, [word.quad for line in lines for word in line.words], quads)
         return lines
@@ -33,7 +33,7 @@ class BuiltinEngine:
 
 def _is_stray(line: Line) -> bool:
     text = fold(line.text)
-    if len(text) > 2 or not text.isascii():
+    if len(text) > SHORT_LINE or not text.isascii():
         return False
     return line.confidence < (SURE_LETTERS if text.isalpha() else SURE_FIGURES)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from math import factorial
+from math import comb
 
 import numpy as np
 
@@ -67,12 +67,7 @@ def _zernike_basis() -> Floats:
 
 def radial_polynomial(n: int, m: int, radii: Floats) -> Floats:
     """The pseudo-Zernike polynomial of order n and repetition m."""
-    coefficients = [
-        (-1) ** s
-        * factorial(2 * n + 1 - s)
-        / (factorial(s) * factorial(n - m - s) * factorial(n + m + 1 - s))
-        for s in range(n - m + 1)
-    ]
+    coefficients = [(-1) ** s * comb(2 * n + 1 - s, n - m - s) * comb(n + m + 1, s) for s in range(n - m + 1)]
     return np.polyval(coefficients + [0] * m, radii)
 
 

@@ -13,7 +13,7 @@ from ..lines import quad_of
 from ..scene import Scene, Sheet
 from ..svm import Svm
 from .characters import CharacterClassifier
-from .hypotheses import Layer, dark_marks, propose, segment
+from .hypotheses import Layer, propose, segment
 from .merging import Candidate, merge_levels
 from .toggle import toggle
 from .validation import LineValidator
@@ -26,18 +26,17 @@ _LEVELS_SHOWN = 3
 
 
 @dataclass(frozen=True)
-class Detector:
+class SnooperDetector:
     classifier: CharacterClassifier
     linker: Svm
     validator: LineValidator
 
     @classmethod
-    def load(cls, folder: Path = BUNDLED) -> "Detector":
-        return cls(
-            CharacterClassifier.load(folder), Svm.load(folder / "linker.npz"), LineValidator.load(folder)
-        )
+    def load(cls, folder: Path = BUNDLED) -> "SnooperDetector":
+        linker = Svm.load(folder / "linker.npz")
+        return cls(CharacterClassifier.load(folder), linker, LineValidator.load(folder))
 
-    def save(self, folder: Path = BUNDLED) -> None:
+    def save(self, folder: Path) -> None:
         self.classifier.save(folder)
         self.linker.save(folder / "linker.npz")
         self.validator.save(folder)
@@ -61,8 +60,9 @@ class Detector:
         return lines
 
     def _show_letters(self, explainer: Explainer, scene: Scene, layers: list[Layer]) -> None:
-        for level, layer in enumerate(layers[::2][:_LEVELS_SHOWN]):
-            dark, bright = (toggle(dark_marks(layer.sheet, side)).ink > 0 for side in (False, True))
+        sheets = [layer.sheet for layer in layers if not layer.bright]
+        for level, sheet in enumerate(sheets[:_LEVELS_SHOWN]):
+            dark, bright = toggle(sheet.pixels).ink > 0, toggle(~sheet.pixels).ink > 0
             explainer.show(f"segmentation-{level}", np.select([dark, bright], [0, 255], 128).astype(np.uint8))
         letters = []
         for layer in layers:

@@ -11,7 +11,7 @@ from ..lines import Line, Word, size_of
 from ..scene import Scene
 from ..seam import join_across_seam
 from ..tesseract import TesseractReader
-from .detector import Detector
+from .detector import SnooperDetector
 from .pyramid import pyramid
 
 # A word's support is Tesseract's confidence plus this share of its line's strength.
@@ -25,10 +25,10 @@ LONE_LETTER_CONFIDENCE = 0.7
 RIM = (2, 1)
 
 
-class Snooper:
+class SnooperEngine:
     def __init__(self, settings: ReadingSettings) -> None:
         self._reader = TesseractReader(settings.language)
-        self._detector = Detector.load()
+        self._detector = SnooperDetector.load()
         self._thorough = settings.thorough
 
     def read(self, scene: Scene, explainer: Explainer | None = None) -> list[Line]:
@@ -60,5 +60,5 @@ def _with_rim(word: Word) -> Word:
     return replace(word, quad=grown(word.quad, *RIM))
 
 
-def load(settings: ReadingSettings) -> Snooper:
-    return Snooper(settings)
+def load(settings: ReadingSettings) -> SnooperEngine:
+    return SnooperEngine(settings)

@@ -47,11 +47,12 @@ def row_histograms(line: Floats) -> Floats:
     position = angle * (BINS / (2 * np.pi))
     lower = position.astype(np.intp)
     spilt = mass * (position - lower)
-    slots, size = (lower % BINS + BINS * np.arange(len(line))[:, None]).ravel(), len(line) * BINS
-    kept, passed = (
-        np.bincount(slots, part.ravel(), size).reshape(-1, BINS) for part in (mass - spilt, spilt)
-    )
-    return kept + np.roll(passed, 1, axis=1)
+    slots = lower % BINS + BINS * np.arange(len(line))[:, None]
+
+    def binned(masses: Floats) -> Floats:
+        return np.bincount(slots.ravel(), masses.ravel(), len(line) * BINS).reshape(-1, BINS)
+
+    return binned(mass - spilt) + np.roll(binned(spilt), 1, axis=1)
 
 
 def hog(histograms: Floats, cells: Floats = FUZZY_CELLS) -> Floats:

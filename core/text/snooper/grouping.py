@@ -18,6 +18,8 @@ WORD_ASPECT, LONE_WORD, LONE_LETTER = 1.5, -0.2, 0.6
 _SLOPES = np.linspace(-0.4, 0.4, 81)[:, None]
 # A tilt must earn itself, or "Ag" would run downhill. In heights of misfit for each unit of slope.
 _TILT_COST = 2.0
+# Stands in for how alike neighbouring shapes are, where a region has no neighbour.
+_USUAL_LIKENESS = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +32,8 @@ class Group:
 def group_letters(regions: Regions, margins: Floats, linker: Svm) -> list[Group]:
     pairs = neighbouring_pairs(regions, margins)
     linked = linker.score(pairs.traits) > LEAST_LINK
-    links = coo_array(
-        (np.ones(linked.sum()), (pairs.first[linked], pairs.second[linked])), (len(regions),) * 2
-    )
+    ends = pairs.first[linked], pairs.second[linked]
+    links = coo_array((np.ones(linked.sum()), ends), shape=(len(regions), len(regions)))
     _, lines = connected_components(links, directed=False)
 
     width, height = (regions.boxes[:, 2:] - regions.boxes[:, :2]).T
@@ -49,7 +50,7 @@ def _group(letters: Regions, margins: Floats) -> Group:
     quad, misfit = fit_quad(letters.boxes)
     height = quad[3, 1] - quad[0, 1]
     length = quad[1, 0] - quad[0, 0]
-    alike = (letters.shapes[1:] == letters.shapes[:-1]).mean() if len(letters) > 1 else 0.6
+    alike = (letters.shapes[1:] == letters.shapes[:-1]).mean() if len(letters) > 1 else _USUAL_LIKENESS
     traits = [
         np.log(len(letters)),
         np.log(length / height),

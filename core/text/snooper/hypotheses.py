@@ -39,7 +39,7 @@ class Hypothesis:
     histograms: Floats  # of edge directions, row by row
 
 
-def dark_marks(sheet: Sheet, bright: bool) -> Pixels:
+def _dark_marks(sheet: Sheet, bright: bool) -> Pixels:
     """The pixels in which the marks that are sought are dark."""
     return ~sheet.pixels if bright else sheet.pixels
 
@@ -47,17 +47,16 @@ def dark_marks(sheet: Sheet, bright: bool) -> Pixels:
 def segment(levels: Iterable[Sheet]) -> Iterator[Layer]:
     for sheet in levels:
         for bright in (False, True):
-            yield Layer(sheet, bright, find_regions(toggle(dark_marks(sheet, bright))))
+            yield Layer(sheet, bright, find_regions(toggle(_dark_marks(sheet, bright))))
 
 
 def propose(layers: Iterable[Layer], classifier: CharacterClassifier, linker: Svm) -> list[Hypothesis]:
     found = []
     for layer in layers:
-        regions, pixels = layer.regions, dark_marks(layer.sheet, layer.bright)
-        for group in group_letters(regions, classifier.score(regions.shapes, regions.traits), linker):
+        regions, pixels = layer.regions, _dark_marks(layer.sheet, layer.bright)
+        margins, (_, scale) = classifier.score(regions.shapes, regions.traits), layer.sheet.scale
+        for group in group_letters(regions, margins, linker):
             quad, letters = layer.sheet.to_scene(group.quad), layer.to_scene(group.letters)
             histograms = row_histograms(normalise_line(pixels, group.quad))
-            found.append(
-                Hypothesis(quad, letters, layer.bright, layer.sheet.scale[1], group.traits, histograms)
-            )
+            found.append(Hypothesis(quad, letters, layer.bright, scale, group.traits, histograms))
     return found

@@ -26,35 +26,35 @@ class Pairs:
 
 def neighbouring_pairs(regions: Regions, margins: Floats) -> Pairs:
     first, second = _nearest(regions.boxes, np.flatnonzero(margins > POSSIBLE_LETTER))
-    (left, top, right, bottom), after = regions.boxes[first].T, regions.boxes[second].T
-    heights = np.array([bottom - top, after[3] - after[1]])
-    smaller = heights.min(axis=0)
-    gap, rise, fall = np.array([after[0] - right, after[1] - top, after[3] - bottom]) / smaller
+    left, top, right, bottom = regions.boxes[first].T
+    next_left, next_top, next_right, next_bottom = regions.boxes[second].T
+    smaller = np.minimum(bottom - top, next_bottom - next_top)
+    gap, top_step, bottom_step = np.array([next_left - right, next_top - top, next_bottom - bottom]) / smaller
     obeys = (
-        (after[0] > left)
-        & (after[2] > right)
+        (next_left > left)
+        & (next_right > right)
         & (gap < MOST_GAP)
-        & (np.abs(rise - fall) < MOST_HEIGHT_DIFFERENCE)
-        & (np.abs(rise + fall) / 2 < MOST_OFFSET)
+        & (np.abs(top_step - bottom_step) < MOST_HEIGHT_DIFFERENCE)
+        & (np.abs(top_step + bottom_step) / 2 < MOST_OFFSET)
         & (np.maximum(margins[first], margins[second]) > LIKELY_LETTER)
     )
     both = np.array([first[obeys], second[obeys]])
-    contrast = regions.contrast[both]
+    ink, contrast = regions.ink[both], regions.contrast[both]
+    stronger = contrast.max(axis=0)
     traits = [
         *np.sort(margins[both], axis=0),
         np.log(smaller[obeys]),
         gap[obeys],
-        *np.sqrt(np.abs([rise[obeys], fall[obeys], (rise - fall)[obeys]])),
-        *(
-            np.sqrt(np.ptp(values, axis=0))
-            for values in (
-                regions.ink[both] / contrast.max(axis=0),
-                (regions.ink[both] + contrast) / contrast.max(axis=0),
-                np.log(regions.stroke[both]),
-            )
-        ),
+        *np.sqrt(np.abs([top_step, bottom_step, top_step - bottom_step]))[:, obeys],
+        _unlikeness(ink / stronger),
+        _unlikeness((ink + contrast) / stronger),  # the background
+        _unlikeness(np.log(regions.stroke[both])),
     ]
     return Pairs(both[0], both[1], np.column_stack(traits))
+
+
+def _unlikeness(pairs: Floats) -> Floats:
+    return np.sqrt(np.abs(pairs[0] - pairs[1]))
 
 
 def _nearest(boxes: Floats, among: Indices) -> tuple[Indices, Indices]:

@@ -42,10 +42,11 @@ class Candidate:
 def merge_levels(hypotheses: list[Hypothesis], margins: Floats) -> list[Candidate]:
     """The lines, best first."""
     lengths = np.array([each.quad[1, 0] - each.quad[0, 0] for each in hypotheses])
-    lines: list[Candidate] = []
-    quads = np.empty((len(hypotheses), 4, 2))
     details = np.log([(each.quad[3, 1] - each.quad[0, 1]) * each.scale for each in hypotheses])
-    for index in np.argsort(-margins - LENGTH_BONUS * np.log(lengths) - DETAIL_BONUS * details):
+    promise = margins + LENGTH_BONUS * np.log(lengths) + DETAIL_BONUS * details
+    lines: list[Candidate] = []
+    quads = np.empty((len(hypotheses), 4, 2))  # Its first rows mirror `lines`, to be compared all at once.
+    for index in np.argsort(-promise):
         new = hypotheses[index]
         line = Candidate(new.quad, new.letters, new.bright, float(margins[index]))
         along, across, heights = _overlaps(line.quad, quads[: len(lines)])
@@ -66,7 +67,8 @@ def merge_levels(hypotheses: list[Hypothesis], margins: Floats) -> list[Candidat
 def _overlaps(quad: Quad, others: Floats) -> tuple[Floats, Floats, Floats]:
     """How far a quad overlaps each other one along and across the text, and their heights."""
     left, right = np.maximum(quad[0, 0], others[:, 0, 0]), np.minimum(quad[1, 0], others[:, 1, 0])
-    (top, bottom), (tops, bottoms) = (band_at(each, (left + right) / 2) for each in (quad, others))
+    top, bottom = band_at(quad, (left + right) / 2)
+    tops, bottoms = band_at(others, (left + right) / 2)
     return right - left, np.minimum(bottom, bottoms) - np.maximum(top, tops), bottoms - tops
 
 

@@ -72,6 +72,7 @@ def find_regions(segmentation: Segmentation) -> Regions:
 
 
 def _boxes(runs: _Runs, count: int, width: int) -> Indices:
+    """OpenCV's own statistics take five times as long, and scikit-image's fifty."""
     rows = runs.starts // width
     left, top = np.full((2, count), np.iinfo(np.int64).max)
     right, bottom = np.zeros((2, count), np.int64)
@@ -83,6 +84,7 @@ def _boxes(runs: _Runs, count: int, width: int) -> Indices:
 
 
 def _shapes(labels: Indices, names: Indices, boxes: Indices) -> Pixels:
+    """The mask of each named region, sampled on a square grid over its box."""
     steps = (np.arange(SHAPE_SIDE) + 0.5) / SHAPE_SIDE
     left, top, right, bottom = boxes.T[..., None]
     columns = (left + steps * (right - left)).astype(np.int32)
@@ -110,21 +112,22 @@ def _measure(segmentation: Segmentation, runs: _Runs, boxes: Indices, shapes: Pi
     darkest = at(segmentation.darkest, middles)
     contrast = np.maximum(mean(paper - darkest), 1)
     before, after = at(pixels, runs.starts - 2), at(pixels, runs.ends + 1)
-    steps = at(pixels, runs.starts - 1) - at(pixels, runs.starts) + at(pixels, runs.ends)
-    steps -= at(pixels, runs.ends - 1)
+    step_in = at(pixels, runs.starts - 1) - at(pixels, runs.starts)
+    step_out = at(pixels, runs.ends) - at(pixels, runs.ends - 1)
+    steps = step_in + step_out
     stroke = np.exp(mean(np.log(lengths)))
     traits = [
         np.log(height),
         np.log(width / height),
         area / (width * height),
-        np.log(count / height),
+        np.log(count / height),  # strokes in a row
         np.log(stroke / height),
         spread(np.log(lengths)),
         np.log(contrast),
-        mean(steps) / contrast,
-        mean(core - darkest) / contrast,
-        mean(2 * paper - before - after) / contrast,
-        np.abs(mean(before - after)) / contrast,
+        mean(steps) / contrast,  # how sharp its edges are
+        mean(core - darkest) / contrast,  # how pale its strokes are inside
+        mean(2 * paper - before - after) / contrast,  # how much lies close beside it
+        np.abs(mean(before - after)) / contrast,  # whether it is only the edge of something
         *(np.log(spread(values) / contrast + 0.02) for values in (core, darkest, paper, steps)),
     ]
     return Regions(boxes.astype(float), shapes, mean(darkest), contrast, stroke, np.column_stack(traits))

@@ -26,10 +26,8 @@ class Level:
     def maps(self) -> Pixels:
         # Whole tiles, so that windows reach the right and bottom edges.
         rows, columns = self.grey.shape
-        padded = cv2.copyMakeBorder(
-            self.grey, 0, -rows % TILE[1], 0, -columns % TILE[0], cv2.BORDER_REPLICATE
-        )
-        return stroke_maps(padded)
+        below, beside = -rows % TILE[1], -columns % TILE[0]
+        return stroke_maps(cv2.copyMakeBorder(self.grey, 0, below, 0, beside, cv2.BORDER_REPLICATE))
 
 
 @dataclass(frozen=True)
@@ -46,8 +44,7 @@ class Stages:
     """What each stage made of one level."""
 
     tiles: Pixels
-    # In the level's pixels.
-    rectangles: list[Box]
+    rectangles: list[Box]  # in the level's pixels
     candidates: list[Candidate]
 
 
@@ -57,7 +54,7 @@ def pyramid(grey: Pixels) -> Iterator[Level]:
     while grey.shape[0] >= HEIGHT and grey.shape[1] >= WIDTH:
         yield Level(grey, scale)
         even = grey[: grey.shape[0] // 2 * 2, : grey.shape[1] // 2 * 2]
-        grey, scale = cv2.resize(even, None, None, 0.5, 0.5, cv2.INTER_AREA), 2 * scale
+        grey, scale = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), 2 * scale
 
 
 def candidates_of(level: Level, blocks: Svm, least_margin: float) -> Stages:

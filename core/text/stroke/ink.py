@@ -36,14 +36,11 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 @dataclass(frozen=True)
 class InkLine:
-    # Left, top, right and bottom, in the image.
-    bounds: Floats
-    # How much of each pixel is ink (0…255), at `zoom`, in this place of the image.
-    ink: Pixels
-    place: Box
+    bounds: Floats  # left, top, right and bottom, in the image
+    ink: Pixels  # how much of each pixel is ink (0…255), at `zoom`
+    place: Box  # of that ink, in the image
     zoom: float
-    # How sure the network is that this is a line, 0…1.
-    score: float
+    score: float  # how sure the network is that this is a line, 0…1
 
     @cached_property
     def box(self) -> Box:
@@ -52,13 +49,15 @@ class InkLine:
     @property
     def edge_doubt(self) -> float:
         """The share of the box that only faint ink reaches, 0…1."""
-        (*_, width, height), (*_, firm_width, firm_height) = (
-            cv2.boundingRect((self.ink > level).view(np.uint8)) for level in (_FAINT, _FIRM)
-        )
-        return 1 - firm_width * firm_height / (width * height)
+        return 1 - self._area_above(_FIRM) / self._area_above(_FAINT)
+
+    def _area_above(self, level: int) -> int:
+        *_, width, height = cv2.boundingRect((self.ink > level).view(np.uint8))
+        return width * height
 
 
 def hull(bounds: Floats) -> Floats:
+    """The left, top, right and bottom round several such rows."""
     return np.concatenate([bounds[:, :2].min(axis=0), bounds[:, 2:].max(axis=0)])
 
 
@@ -70,7 +69,7 @@ def ink_lines(image: Pixels, strip: Box, zoom: float, seed: Box, network: Networ
     if zoom != 1:
         pixels = cv2.resize(pixels, None, None, zoom, zoom, cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_AREA)
     ink, heat = _predict(pixels, network)
-    seed = Box(*(round((edge - start) * zoom) for edge, start in zip(seed, strip[:2] * 2, strict=True)))
+    seed = Box(*(round(edge * zoom) for edge in seed.moved(-strip.left, -strip.top)))
     for core, thickness in _cores(heat):
         if not core.overlap(seed):
             continue
@@ -84,7 +83,8 @@ def ink_lines(image: Pixels, strip: Box, zoom: float, seed: Box, network: Networ
         letters, own_ink = _letters(plain_ink, zone.of(heat), core.moved(-zone.left, -zone.top), thickness)
         if len(letters):
             place = Box(*(round(edge / zoom) for edge in zone)).moved(strip.left, strip.top)
-            yield InkLine((hull(letters) + zone[:2] * 2) / zoom + strip[:2] * 2, own_ink, place, zoom, score)
+            in_strip = (hull(letters) + np.tile((zone.left, zone.top), 2)) / zoom
+            yield InkLine(in_strip + np.tile((strip.left, strip.top), 2), own_ink, place, zoom, score)
 
 
 def _predict(pixels: Pixels, network: Network) -> Floats:
@@ -98,8 +98,9 @@ def _predict(pixels: Pixels, network: Network) -> Floats:
 def _cores(heat: Floats) -> list[tuple[Box, float]]:
     """Each core's box and mean thickness. Pieces that a wide space parts are joined."""
     stats = cv2.connectedComponentsWithStats((heat > 0.5).view(np.uint8), connectivity=4)[2][1:]
+    pieces = stats[stats[:, cv2.CC_STAT_AREA] >= _SMALLEST_CORE]
     cores: list[tuple[Box, float]] = []
-    for left, top, width, height, area in sorted(stats[stats[:, 4] >= _SMALLEST_CORE].tolist()):
+    for left, top, width, height, area in sorted(pieces.tolist()):
         piece, thickness = Box(left, top, left + width, top + height), area / width
         for index, (core, other) in enumerate(cores):
             thinner, thicker = sorted((thickness, other))

@@ -55,7 +55,8 @@ def _response(band: Floats, squares: Floats, step: tuple[int, int], length: int,
 def _region(step: tuple[int, int], length: int, width: int) -> Floats:
     """The kernel that averages a region: `width` runs of `length` pixels, side by side."""
     along, beside = np.mgrid[:length, :width]
-    rows, columns = along * step[0] + beside * (step[0] == 0), along * step[1] + beside * (step[0] != 0)
+    is_level = step[0] == 0
+    rows, columns = (beside, along) if is_level else (along, along * step[1] + beside)
     kernel = np.zeros((np.ptp(rows) + 1, np.ptp(columns) + 1), np.float32)
     kernel[rows - rows.min(), columns - columns.min()] = 1 / (length * width)
     return kernel

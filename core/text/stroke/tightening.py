@@ -74,7 +74,7 @@ def _accounts_for(line: Box, box: Box) -> bool:
 def _apart(lines: list[InkLine]) -> list[InkLine]:
     """Of lines that overlap, the longest sure one."""
     kept, taken = [], BoxGrid()
-    for line in sorted(lines, key=lambda line: (WORTH_A_LOOK - line.score) * line.box.width):
+    for line in sorted(lines, key=lambda line: (line.score - WORTH_A_LOOK) * line.box.width, reverse=True):
         box = line.box
         if all(box.overlap(other) <= MOST_OVERLAP * min(box.area, other.area) for other in taken.near(box)):
             kept.append(line)

@@ -10,7 +10,7 @@ from streettext.core.scoring.boxes import rectangle_score
 from streettext.core.text.explain import Explainer
 from streettext.core.text.lines import Line, Word, bounds_of, quad_of
 from streettext.core.text.scene import Scene
-from streettext.core.text.snooper.detector import Detector
+from streettext.core.text.snooper.detector import SnooperDetector
 from streettext.core.text.snooper.engine import load, supported_words
 from streettext.core.text.snooper.pyramid import pyramid
 
@@ -79,7 +79,7 @@ def test_validation_rejects_railings_and_windows():
     for left in range(20, 600, 36):
         facade[60:90, left : left + 20] = facade[120:150, left : left + 20] = 50
     scene = scene_of(cv2.GaussianBlur(facade, (3, 3), 0.6))
-    assert Detector.load().find(scene, pyramid(scene)) == []
+    assert SnooperDetector.load().find(scene, pyramid(scene)) == []
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 900), (900, 1), (13, 13), (300, 300)])
