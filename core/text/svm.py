@@ -1,4 +1,4 @@
-"""Support vector machines, run from plain arrays. `tools/svm.py` trains them."""
+"""Support vector machines, run from plain arrays. `tools/training/svm.py` trains them."""
 
 from dataclasses import dataclass
 from pathlib import Path

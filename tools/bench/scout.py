@@ -11,11 +11,10 @@ from streettext.core.pixels.picture import DecodedPicture, EncodedPicture, Pixel
 from streettext.core.text.lines import Quad, quad_of
 from streettext.core.text.scene import Scene
 from streettext.core.text.scout.finder import Scout
-from tools.data import data_folder
+from tools.data import data_folder, unseen_streets
 from tools.fonts import held_out_fonts
-from tools.scout.chance import Chance
-from tools.scout.lettering import LATIN, SCRIPTS, Lettering, Script, fonts_of
-from tools.scout.photos import UNSEEN_STREETS
+from tools.training.chance import Chance
+from tools.training.lettering import LATIN, SCRIPTS, Lettering, Script, fonts_of
 
 from .harness.tables import print_table
 
@@ -45,14 +44,15 @@ CASES = (
 
 
 def main() -> None:
-    paths = sorted(it for it in (data_folder() / "street").iterdir() if it.name.startswith(UNSEEN_STREETS))
+    paths = sorted(image.path for image in unseen_streets(data_folder()))
     streets = [EncodedPicture(path.read_bytes()).grey for path in paths]
     scouts = Scout(), Scout(thorough=True)
     rows = []
     for case in CASES:
         chance = Chance(case.name)
         trials = [_draw(chance, case, chance.choice(streets)) for _ in range(TRIALS)]
-        rows.append([case.name, *(np.mean([_is_found(scout, *it) for it in trials]) for scout in scouts)])
+        shares = [np.mean([_is_found(scout, *trial) for trial in trials]) for scout in scouts]
+        rows.append([case.name, *shares])
     print_table(f"Share of {TRIALS} lines found", ["Text", "Default", "Thorough"], rows)
 
 

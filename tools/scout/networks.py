@@ -7,15 +7,11 @@ from torch import Tensor, nn
 from torch.nn.functional import interpolate, pixel_shuffle
 
 from streettext.core.text.scout.maps import GLANCE_STRIDE, Maps
+from tools.training.pytorch import export_onnx, layer
 
 # Training starts from the belief that text is rare.
 FIRST_LOGIT = -3.0
 NOISE_FLOOR = 2.0  # grey levels
-
-
-def _layer(before: int, after: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
-    convolution = nn.Conv2d(before, after, kernel, stride, (kernel - stride + 1) // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU())
 
 
 class _Residual(nn.Module):
@@ -23,9 +19,8 @@ class _Residual(nn.Module):
 
     def __init__(self, channels: int, reach: int | None = None) -> None:
         super().__init__()
-        look = nn.Conv2d(
-            channels, channels, reach or 3, padding=(reach or 3) // 2, groups=channels if reach else 1
-        )
+        kernel, groups = (reach, channels) if reach else (3, 1)
+        look = nn.Conv2d(channels, channels, kernel, padding=kernel // 2, groups=groups)
         mix = [nn.Conv2d(channels, channels, 1, bias=False), nn.BatchNorm2d(channels)] if reach else []
         self.correction = nn.Sequential(look, nn.BatchNorm2d(channels), *mix)
 
@@ -47,10 +42,10 @@ class Glance(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            _layer(1, 16, kernel=6, stride=4),
-            _layer(16, 24, stride=2),
+            layer(1, 16, kernel=6, stride=4),
+            layer(16, 24, stride=2),
             _Residual(24, reach=3),
-            _layer(24, 48, kernel=2, stride=2),
+            layer(24, 48, kernel=2, stride=2),
             *(_Residual(48, reach=3) for _ in range(3)),
             _head(48, 1, heats=1),
         )
@@ -64,12 +59,12 @@ class Study(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.quarter = nn.Sequential(_layer(1, 16, 4, stride=2), _layer(16, 32, stride=2), _Residual(32, 3))
-        self.eighth = nn.Sequential(_layer(32, 48, stride=2), _Residual(48), _Residual(48, reach=3))
+        self.quarter = nn.Sequential(layer(1, 16, 4, stride=2), layer(16, 32, stride=2), _Residual(32, 3))
+        self.eighth = nn.Sequential(layer(32, 48, stride=2), _Residual(48), _Residual(48, reach=3))
         self.sixteenth = nn.Sequential(
-            _layer(48, 96, stride=2), *(_Residual(96, reach=5) for _ in range(4)), _layer(96, 48, kernel=1)
+            layer(48, 96, stride=2), *(_Residual(96, reach=5) for _ in range(4)), layer(96, 48, kernel=1)
         )
-        self.back_to_eighth = nn.Sequential(_Residual(48, 5), _Residual(48, 3), _layer(48, 32, kernel=1))
+        self.back_to_eighth = nn.Sequential(_Residual(48, 5), _Residual(48, 3), layer(48, 32, kernel=1))
         self.back_to_quarter = nn.Sequential(
             _Residual(32, reach=3), _Residual(32, reach=3), _head(32, 4 * len(Maps._fields), heats=4)
         )
@@ -86,12 +81,12 @@ class Trace(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.half_size = nn.Sequential(_layer(1, 24, kernel=6, stride=2), _Residual(24))
-        self.quarter = nn.Sequential(_layer(24, 48, stride=2), _Residual(48), _Residual(48))
+        self.half_size = nn.Sequential(layer(1, 24, kernel=6, stride=2), _Residual(24))
+        self.quarter = nn.Sequential(layer(24, 48, stride=2), _Residual(48), _Residual(48))
         self.eighth = nn.Sequential(
-            _layer(48, 80, stride=2), _Residual(80), _Residual(80, 5), _Residual(80), _layer(80, 48, kernel=1)
+            layer(48, 80, stride=2), _Residual(80), _Residual(80, 5), _Residual(80), layer(80, 48, kernel=1)
         )
-        self.back_to_quarter = nn.Sequential(_Residual(48), _Residual(48), _layer(48, 4 * 24, kernel=1))
+        self.back_to_quarter = nn.Sequential(_Residual(48), _Residual(48), layer(48, 4 * 24, kernel=1))
         self.back_to_half = nn.Sequential(_Residual(24), _head(24, 4, heats=4))
 
     def forward(self, pixels: Tensor) -> Tensor:
@@ -121,13 +116,4 @@ class _Bundled(nn.Module):
 
 def export(network: nn.Module, path: Path) -> None:
     example = torch.zeros(1, 1, 4 * GLANCE_STRIDE, 4 * GLANCE_STRIDE, dtype=torch.uint8)
-    torch.onnx.export(
-        _Bundled(network).cpu().eval(),
-        (example,),
-        path,
-        input_names=["pixels"],
-        output_names=["maps"],
-        dynamic_axes={"pixels": {2: "height", 3: "width"}, "maps": {2: "rows", 3: "columns"}},
-        opset_version=17,
-        dynamo=False,
-    )
+    export_onnx(_Bundled(network), example, 2, path)

@@ -9,15 +9,11 @@ import numpy as np
 
 from streettext.core.camera import Floats
 from streettext.core.pixels.picture import EncodedPicture, Pixels
-from streettext.core.scoring.labels import LabelledImage, load_labels
+from streettext.core.scoring.labels import LabelledImage
 from streettext.core.text.lines import Quad, bounds_of, quad_of, size_of
+from tools.data import training_graphics, training_scenes, training_streets
+from tools.training.chance import Chance
 
-from .chance import Chance
-
-UNSEEN_STREETS = ("lyon_", "amsterdam_002709")
-# One scene in this many is kept back, for choosing settings.
-VALIDATION_EVERY = 5
-LAST_BORN_DIGITAL = 50
 # Of a panorama's height. Outside lie the sky, and the car that carries the camera.
 STREET_ROWS = (0.2, 0.72)
 HALVINGS = 4
@@ -50,18 +46,11 @@ class Photos:
     streets: list[Photo]  # backgrounds only: their text is masked, never learnt
     scenes: list[Photo]
 
-    @staticmethod
-    def load(data: Path) -> "Photos":
-        streets = load_labels(data / "street").where(lambda it: not it.path.name.startswith(UNSEEN_STREETS))
-        scenes = load_labels(data / "icdar2003/train").images
-        graphics = load_labels(data / "borndigital").where(
-            lambda it: int(it.path.stem.removeprefix("img_")) <= LAST_BORN_DIGITAL
-        )
-        learnt = [image for index, image in enumerate(scenes) if index % VALIDATION_EVERY]
-        return Photos(
-            [_street(image) for image in streets.images],
-            [_scene(image) for image in (*learnt, *graphics.images) if image.labels],
-        )
+    @classmethod
+    def load(cls, data: Path) -> "Photos":
+        streets = [_street(image) for image in training_streets(data)]
+        scenes = [_scene(image) for image in training_scenes(data) + training_graphics(data) if image.labels]
+        return cls(streets, scenes)
 
 
 def _street(image: LabelledImage) -> Photo:

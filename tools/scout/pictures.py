@@ -9,10 +9,11 @@ import numpy as np
 from streettext.core.camera import Floats
 from streettext.core.pixels.picture import Pixels
 from streettext.core.text.lines import Quad, bounds_of, quad_of, size_of
+from tools.training.chance import Chance
 
-from .chance import Chance
 from .photos import Photos
 from .signs import Sign, Written, draw_sign
+from .warps import moving_pixels, moving_points
 
 SIZE = 256
 REAL_TEXT_SHARE = 0.14
@@ -104,18 +105,12 @@ def _hang(chance: Chance, sign: Sign, canvas: Floats, all_ink: Floats, taken: Pi
     wall = canvas[top:bottom, left:right]
     if not wall.size:
         return []
-    to_canvas = cv2.getPerspectiveTransform(flat.astype(np.float32), outline.astype(np.float32))
-    to_wall = cv2.getPerspectiveTransform(
-        (flat - 0.5).astype(np.float32), (outline - (left, top) - 0.5).astype(np.float32)
-    )
-    ink, board = (
-        cv2.warpPerspective(layer, to_wall, wall.shape[::-1]) for layer in (sign.ink, np.ones_like(sign.ink))
-    )
+    to_canvas, to_wall = moving_points(flat, outline), moving_pixels(flat, outline - (left, top))
+    ink = cv2.warpPerspective(sign.ink, to_wall, wall.shape[::-1])
+    board = cv2.warpPerspective(np.ones_like(sign.ink), to_wall, wall.shape[::-1])
     all_ink[top:bottom, left:right] += ink
     _paint(chance, wall, ink, board, sign.height / FINENESS)
-    return [
-        Written(cv2.perspectiveTransform(quad[None], to_canvas)[0], letters) for quad, letters in sign.lines
-    ]
+    return [Written(cv2.perspectiveTransform(quad[None], to_canvas)[0], row) for quad, row in sign.lines]
 
 
 def _placed(chance: Chance, flat: Quad) -> Quad:
@@ -133,9 +128,7 @@ def _paint(chance: Chance, wall: Floats, ink: Floats, board: Floats, height: flo
         shade = wall.mean() + chance.gauss(0, 30) if chance.happens(0.5) else chance.uniform(10, 245)
         surface = np.clip(shade, 5, 250) + chance.noise(wall.shape, 40) * chance.scale(0.5, 10)
         wall += board * chance.choice((1, 1, 1, chance.uniform(0.6, 1))) * (surface - wall)
-    behind, clutter = (
-        float(value[0, 0]) for value in cv2.meanStdDev(wall, mask=(board > 0.5).view(np.uint8))
-    )
+    behind, clutter = (value.item() for value in cv2.meanStdDev(wall, mask=(board > 0.5).view(np.uint8)))
     # Small letters lose much of their contrast to blur, and any letters lose it to a busy wall.
     least = min(14 + 190 / height + 1.8 * clutter, 120)
     lighter = behind < least or (behind + least < 255 and chance.happens(0.55))

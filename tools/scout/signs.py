@@ -9,9 +9,8 @@ import numpy as np
 from streettext.core.camera import Floats
 from streettext.core.pixels.picture import Pixels
 from streettext.core.text.lines import Quad, quad_of
-
-from .chance import Chance
-from .lettering import Lettering, house_number, symbol
+from tools.training.chance import Chance
+from tools.training.lettering import Lettering, house_number, symbol
 
 
 class Written(NamedTuple):
@@ -120,6 +119,5 @@ def _restyled(chance: Chance, ink: Pixels) -> Pixels:
 
 def _resized(ink: Pixels, height: float, squeeze: float) -> Pixels:
     size = max(2, round(ink.shape[1] * squeeze * height / len(ink))), max(2, round(height))
-    return cv2.resize(
-        ink, size, interpolation=cv2.INTER_AREA if height < 0.6 * len(ink) else cv2.INTER_LINEAR
-    )
+    interpolation = cv2.INTER_AREA if height < 0.6 * len(ink) else cv2.INTER_LINEAR
+    return cv2.resize(ink, size, interpolation=interpolation)

@@ -8,6 +8,8 @@ from streettext.core.text.heatmap import grown
 from streettext.core.text.lines import Quad, bounds_of, quad_of, size_of
 from streettext.core.text.scout.maps import STUDY_STRIDE, USUAL_HEIGHT, Maps
 
+from .warps import moving_points
+
 # Lines of these heights are to be found. Others are masked, since another size of the image shows them.
 HEIGHTS = (6.5, 56)
 CORE = 0.5  # of a line's height
@@ -34,9 +36,7 @@ def _draw_line(targets: Floats, line: Quad) -> None:
     line = grown(line, max(SHORTEST * height - length, 0) / 2, 0)
     left, top, right, bottom = np.clip(np.array(bounds_of(line)) / STUDY_STRIDE, 0, targets.shape[-1] - 1)
     rows, columns = np.mgrid[int(top) : int(bottom) + 1, int(left) : int(right) + 1].reshape(2, -1)
-    to_line = cv2.getPerspectiveTransform(
-        line.astype(np.float32), quad_of(0, -0.5, 1, 0.5).astype(np.float32)
-    )
+    to_line = moving_points(line, quad_of(0, -0.5, 1, 0.5))
     centres = (np.column_stack([columns, rows]) + 0.5) * STUDY_STRIDE
     along, depth = cv2.perspectiveTransform(centres[None], to_line)[0].T
     core = (along >= 0) & (along <= 1) & (abs(depth) <= CORE / 2)

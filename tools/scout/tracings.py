@@ -7,10 +7,11 @@ from streettext.core.camera import Floats
 from streettext.core.pixels.picture import Pixels
 from streettext.core.text.lines import Quad, quad_of, size_of
 from streettext.core.text.scout.maps import TRACE_HEIGHT, TRACE_MARGIN
+from tools.training.chance import Chance
 
-from .chance import Chance
 from .pictures import SIZE, Picture
 from .signs import Written
+from .warps import moving_pixels
 
 ALONG, ACROSS = (round(margin * TRACE_HEIGHT) for margin in TRACE_MARGIN)
 WINDOW = (112, TRACE_HEIGHT + 2 * ACROSS)
@@ -21,8 +22,9 @@ def draw_tracing(chance: Chance, picture: Picture) -> tuple[Pixels, Pixels]:
     visible = [line for line in picture.written if (abs(line.quad.mean(axis=0) / SIZE - 0.5) < 0.5).all()]
     line = chance.choice(visible) if visible else _false_alarm(chance)
     counts = np.full((SIZE, SIZE), 255, np.uint8)
-    for other in [] if visible else picture.lines + picture.masked:
-        cv2.fillConvexPoly(counts, other.round().astype(np.int32), 0)
+    if not visible:  # A false alarm may fall on real text, whose ink is unknown.
+        for other in picture.lines + picture.masked:
+            cv2.fillConvexPoly(counts, other.round().astype(np.int32), 0)
 
     length, height = size_of(line.quad)
     length *= TRACE_HEIGHT / height
@@ -32,10 +34,7 @@ def draw_tracing(chance: Chance, picture: Picture) -> tuple[Pixels, Pixels]:
     place = quad_of(left, ACROSS, left + length, ACROSS + TRACE_HEIGHT) + _errors(chance) * TRACE_HEIGHT
 
     def warped(pixels: Pixels, quad: Quad, flags: int, border: int = cv2.BORDER_CONSTANT) -> Pixels:
-        matrix = cv2.getPerspectiveTransform(
-            (quad - 0.5).astype(np.float32), (place - 0.5).astype(np.float32)
-        )
-        return cv2.warpPerspective(pixels, matrix, WINDOW, flags=flags, borderMode=border)
+        return cv2.warpPerspective(pixels, moving_pixels(quad, place), WINDOW, flags=flags, borderMode=border)
 
     letters = cv2.resize(line.letters, (max(1, round(length * 1.25)), 30), interpolation=cv2.INTER_AREA)
     ink = warped(letters, quad_of(0, 0, *letters.shape[::-1]), cv2.INTER_LINEAR)

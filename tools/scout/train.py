@@ -1,24 +1,23 @@
 """Trains the scout's three networks on the same drawn pictures, and writes them as ONNX."""
 
 import argparse
-import os
 import time
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.utils.data import DataLoader, Dataset
+from torch.utils.data import Dataset
 
 from streettext.core.resources import MODELS
 from streettext.core.text.scout.maps import GLANCE_MODEL, STUDY_MODEL, TRACE_MODEL
 from tools.data import data_folder
+from tools.training.chance import Chance
+from tools.training.optimiser import Optimiser
+from tools.training.pytorch import DEVICE, in_batches, prepare_to_train
 
-from .chance import Chance
 from .losses import glance_loss, study_loss, trace_loss
 from .networks import Glance, Study, Trace, centred, export
-from .optimiser import Optimiser
 from .photos import Photos
 from .pictures import SIZE, draw_picture
 from .targets import draw_targets
@@ -45,27 +44,20 @@ class Lessons(Dataset[list[Tensor]]):
         picture = draw_picture(chance, self._photos)
         targets = draw_targets(SIZE, picture.lines, picture.masked).astype(np.float16)
         cuts, inks = zip(*(draw_tracing(chance, picture) for _ in range(TRACINGS)), strict=True)
-        return [
-            torch.from_numpy(it) for it in (picture.pixels[None], targets, np.stack(cuts), np.stack(inks))
-        ]
+        parts = picture.pixels[None], targets, np.stack(cuts), np.stack(inks)
+        return [torch.from_numpy(part) for part in parts]
 
 
 def train(photos: Photos, seed: int, steps: int) -> dict[str, nn.Module]:
     """The networks, by the names of their files."""
-    torch.manual_seed(seed)
-    torch.set_num_threads(1)  # The other cores draw; and with more threads, a CPU's backward pass can hang.
-    cv2.setNumThreads(1)
-    on_gpu = torch.cuda.is_available()
-    device = "cuda" if on_gpu else "cpu"
-    torch.backends.cudnn.benchmark = True
-    glance, study, trace = networks = nn.ModuleList([Glance(), Study(), Trace()]).to(device)
-    networks.to(memory_format=torch.channels_last)
+    prepare_to_train(seed)
+    glance, study, trace = networks = nn.ModuleList([Glance(), Study(), Trace()])
+    networks.to(DEVICE, memory_format=torch.channels_last)
     optimiser = Optimiser(networks, steps)
-    drawers = max(1, (os.cpu_count() or 1) - 1)
-    batches = DataLoader(Lessons(photos, seed, steps * BATCH), BATCH, num_workers=drawers, pin_memory=on_gpu)
-    start, recent = time.monotonic(), torch.zeros(len(networks), device=device)
+    batches = in_batches(Lessons(photos, seed, steps * BATCH), BATCH)
+    start, recent = time.monotonic(), torch.zeros(len(networks), device=DEVICE)
     for step, batch in enumerate(batches, start=1):
-        pixels, targets, cuts, inks = (part.to(device, non_blocking=True).float() for part in batch)
+        pixels, targets, cuts, inks = (part.to(DEVICE, non_blocking=True).float() for part in batch)
         losses = [glance_loss(glance(centred(pixels)), targets)]
         if step % PIECES_EVERY == 0:
             pixels, targets = _in_pieces(pixels), _in_pieces(targets)

@@ -8,15 +8,16 @@ import numpy as np
 
 from streettext.core.camera import Camera, Floats, Lens, Pinhole, Sphere
 from streettext.core.pixels.picture import DecodedPicture, EncodedPicture, Picture
-from streettext.core.scoring.labels import LabelledImage, load_labels
+from streettext.core.scoring.labels import LabelledImage
 from streettext.core.text.lines import Quad
 from streettext.core.text.scene import Scene, Sheet
 from streettext.core.text.snooper.fhog import MARGIN, normalise_line
 from streettext.core.text.snooper.hypotheses import Layer, segment
 from streettext.core.text.snooper.pyramid import halvings, pyramid
-from tools.scout.chance import Chance
-from tools.scout.photos import UNSEEN_STREETS, VALIDATION_EVERY, Photos
+from tools.data import training_scenes, training_streets
+from tools.scout.photos import Photos
 from tools.scout.pictures import SIZE, draw_picture
+from tools.training.chance import Chance
 
 LETTER, UNSURE, CLUTTER = 1, 0, -1
 # A letter's height, in heights of its word's box. Beyond the outer pair a region is clutter.
@@ -45,24 +46,22 @@ class Example:
         return verdicts
 
 
-def scene_of(picture: Picture, lens: Lens = Pinhole()) -> Scene:
+def _scene_of(picture: Picture, lens: Lens = Pinhole()) -> Scene:
     return Scene(picture, Camera(lens, *picture.size))
 
 
 def open_scene(image: LabelledImage) -> Scene:
-    return scene_of(EncodedPicture(image.path.read_bytes()), Sphere() if image.width else Pinhole())
+    return _scene_of(EncodedPicture(image.path.read_bytes()), Sphere() if image.width else Pinhole())
 
 
 def photographed_examples(data: Path) -> Iterator[Example]:
     """ICDAR's training scenes, less those kept for validation, and streets with their text masked."""
-    for index, image in enumerate(load_labels(data / "icdar2003/train").images):
-        if index % VALIDATION_EVERY:
-            scene = open_scene(image)
-            yield _example(scene, pyramid(scene), [label.quad for label in image.labels], [])
-    for image in load_labels(data / "street").images:
-        if not image.path.name.startswith(UNSEEN_STREETS):
-            scene = open_scene(image)
-            yield _example(scene, pyramid(scene), [], [label.quad for label in image.labels])
+    for image in training_scenes(data):
+        scene = open_scene(image)
+        yield _example(scene, pyramid(scene), [label.quad for label in image.labels], [])
+    for image in training_streets(data):
+        scene = open_scene(image)
+        yield _example(scene, pyramid(scene), [], [label.quad for label in image.labels])
 
 
 def drawn_examples(data: Path, count: int, seed: int) -> Iterator[Example]:
@@ -81,7 +80,7 @@ def drawn_examples(data: Path, count: int, seed: int) -> Iterator[Example]:
                 (text if whole else masked).append(quad + np.array([left, top]))
             masked += [quad + np.array([left, top]) for quad in picture.masked]
         # New pictures are cheap, and teach more than the same ones at the pyramid's other levels.
-        scene = scene_of(DecodedPicture(pixels))
+        scene = _scene_of(DecodedPicture(pixels))
         yield _example(scene, halvings(scene, 1.0), text, masked)
 
 

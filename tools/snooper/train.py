@@ -1,20 +1,22 @@
 """Trains the `snooper` engine's SVMs again, in a few minutes: `python -m tools.snooper.train`."""
 
+import argparse
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
 from streettext.core.camera import Floats
 from streettext.core.text.snooper.characters import CharacterClassifier, opinions
 from streettext.core.text.snooper.descriptors import DESCRIPTORS
-from streettext.core.text.snooper.detector import Detector
+from streettext.core.text.snooper.detector import BUNDLED, SnooperDetector
 from streettext.core.text.snooper.fhog import FUZZY_CELLS
 from streettext.core.text.snooper.hypotheses import Hypothesis, propose
 from streettext.core.text.snooper.links import neighbouring_pairs
 from streettext.core.text.snooper.validation import LineValidator, evidence, textures
 from streettext.core.text.svm import Svm
 from tools.data import data_folder
-from tools.svm import train_reduced_svm
+from tools.training.svm import train_svm
 
 from .examples import CLUTTER, LETTER, UNSURE, Example, drawn_examples, photographed_examples
 
@@ -31,11 +33,15 @@ MOSTLY, HARDLY = 0.75, 0.4
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--output", type=Path, default=BUNDLED, help="the folder to write the models into")
+    output = parser.parse_args().output
+    output.mkdir(parents=True, exist_ok=True)
     examples = training_examples()
     classifier = train_characters(examples)
     linker = train_linker(examples, classifier)
     validator = train_validator(*mine_lines(examples, classifier, linker))
-    Detector(classifier, linker, validator).save()
+    SnooperDetector(classifier, linker, validator).save(output)
 
 
 def training_examples() -> list[Example]:
@@ -55,16 +61,12 @@ def train_characters(examples: list[Example]) -> CharacterClassifier:
 
     chosen = np.concatenate([letters[:LETTERS], clutter[:CLUTTER_REGIONS]])
     masks, is_letter = shapes[chosen].astype(np.float32), verdicts[chosen] == LETTER
-    experts = {
-        name: train_reduced_svm(describe(masks), is_letter, EXPERT_VECTORS)
-        for name, describe in DESCRIPTORS.items()
-    }
+    experts = {name: train_svm(DESCRIPTORS[name](masks), is_letter, EXPERT_VECTORS) for name in DESCRIPTORS}
     # The merger learns mostly from regions that the experts have not seen, as it will meet them.
     chosen = np.concatenate([letters[-LETTERS:], clutter[-2 * CLUTTER_REGIONS :]])
     features = opinions(experts, shapes[chosen], traits[chosen])
-    return CharacterClassifier(
-        experts, train_reduced_svm(features, verdicts[chosen] == LETTER, MERGER_VECTORS, sharpness=0.5)
-    )
+    merger = train_svm(features, verdicts[chosen] == LETTER, MERGER_VECTORS, sharpness=0.5)
+    return CharacterClassifier(experts, merger)
 
 
 def train_linker(examples: list[Example], classifier: CharacterClassifier) -> Svm:
@@ -79,7 +81,7 @@ def train_linker(examples: list[Example], classifier: CharacterClassifier) -> Sv
             verdicts.append(weaker[weaker != UNSURE])
     is_link = np.concatenate(verdicts) == LETTER
     print(f"{is_link.sum()} links and {(~is_link).sum()} other pairs")
-    return train_reduced_svm(np.vstack(traits), is_link, LINKER_VECTORS, sharpness=0.5)
+    return train_svm(np.vstack(traits), is_link, LINKER_VECTORS, sharpness=0.5)
 
 
 def mine_lines(
@@ -109,12 +111,12 @@ def _judged(example: Example, hypotheses: list[Hypothesis]) -> Iterator[tuple[Hy
 
 def train_validator(hypotheses: list[Hypothesis], is_text: Floats) -> LineValidator:
     texture = train_texture(hypotheses, is_text, FUZZY_CELLS)
-    verdict = train_reduced_svm(evidence(texture, hypotheses), is_text, VERDICT_VECTORS, sharpness=0.5)
+    verdict = train_svm(evidence(texture, hypotheses), is_text, VERDICT_VECTORS, sharpness=0.5)
     return LineValidator(texture, verdict)
 
 
 def train_texture(hypotheses: list[Hypothesis], is_text: Floats, cells: Floats) -> Svm:
-    return train_reduced_svm(textures(hypotheses, cells), is_text, TEXTURE_VECTORS)
+    return train_svm(textures(hypotheses, cells), is_text, TEXTURE_VECTORS)
 
 
 if __name__ == "__main__":

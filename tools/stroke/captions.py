@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from streettext.core.pixels.picture import Pixels
 from streettext.core.scoring.labels import Label, LabelledSet, load_labels
 from streettext.core.text.lines import bounds_of, quad_of
+from streettext.core.text.stroke.ink import hull
 from tools.fonts import held_out_fonts
 
 from .frames import HEIGHT, WIDTH, held_out_frames
@@ -71,12 +72,11 @@ def _add_caption(
 ) -> list[Label]:
     """Draw one or two lines in one style, clear of the other captions."""
     while True:
-        font = ImageFont.truetype(
-            fonts[int(random.integers(len(fonts)))], round(random.uniform(*heights) * 1.1)
-        )
+        face = fonts[int(random.integers(len(fonts)))]
+        font = ImageFont.truetype(face, round(random.uniform(*heights) * 1.1))
         ink, labels = _set_lines(font, random)
         boxes = np.array([bounds_of(label.quad) for label in labels])
-        block = np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
+        block = hull(boxes)
         sized = all(heights[0] <= bottom - top <= heights[1] for _, top, _, bottom in boxes)
         inside = block.min() >= _EDGE and block[2] <= WIDTH - _EDGE and block[3] <= HEIGHT - _EDGE
         rows = [bounds_of(other.quad)[1::2] for other in others]

@@ -25,8 +25,7 @@ _BLANK_SHARE = 0.15
 @dataclass(frozen=True)
 class Lesson:
     grey: Pixels
-    # The bounds (n, 4) of its true lines.
-    lines: Floats
+    lines: Floats  # the bounds (n, 4) of its true lines
 
     @classmethod
     def of(cls, image: LabelledImage) -> "Lesson":

@@ -11,39 +11,22 @@ import numpy as np
 from streettext.core.camera import Camera, Pinhole, Pose, Sphere
 from streettext.core.pixels.picture import EncodedPicture, Pixels
 from streettext.core.pixels.sampling import pixel_centres, sample
-from streettext.core.scoring.labels import LabelledImage, load_labels
+from streettext.core.scoring.labels import LabelledImage
 from streettext.core.text.lines import bounds_of, size_of
+from tools.data import Images, training_streets, unseen_streets
 
 WIDTH, HEIGHT = 720, 480
-HELD_OUT_PANORAMAS = ("lyon_", "amsterdam_002709")
-LAST_TRAINING_GRAPHIC = 50
 # About as sharp as the narrowest view needs.
-_PANORAMA_WIDTH = 5760
+_PANORAMA_SIZE = (5760, 2880)
 
 
 def training_frames(data: Path, count: int, random: np.random.Generator) -> Iterator[Pixels]:
-    seen = load_labels(data / "street").where(
-        lambda image: not image.path.name.startswith(HELD_OUT_PANORAMAS)
-    )
-    yield from _views(seen.images, count, random)
-
-
-def training_graphics(data: Path) -> tuple[LabelledImage, ...]:
-    return (
-        load_labels(data / "borndigital")
-        .where(lambda image: number_of(image) <= LAST_TRAINING_GRAPHIC)
-        .images
-    )
-
-
-def number_of(graphic: LabelledImage) -> int:
-    return int(graphic.path.stem.removeprefix("img_"))
+    return _views(training_streets(data), count, random)
 
 
 def held_out_frames(data: Path, count: int, random: np.random.Generator) -> Iterator[Pixels]:
     """Three in four are views of the held-out panoramas; the rest are parts of photos and of a video."""
-    unseen = load_labels(data / "street").where(lambda image: image.path.name.startswith(HELD_OUT_PANORAMAS))
-    yield from _views(unseen.images, count - count // 4, random)
+    yield from _views(unseen_streets(data), count - count // 4, random)
     photos = [EncodedPicture(path.read_bytes()).colour for path in sorted(data.glob("formats/lund/*.jpg"))]
     with av.open(data / "formats/gopro_gps.mp4") as video:
         photos += [frame.to_ndarray(format="bgr24") for frame in islice(video.decode(video=0), 0, None, 80)]
@@ -53,13 +36,11 @@ def held_out_frames(data: Path, count: int, random: np.random.Generator) -> Iter
         yield photo[top : top + HEIGHT, left : left + WIDTH]
 
 
-def _views(panoramas: tuple[LabelledImage, ...], count: int, random: np.random.Generator) -> Iterator[Pixels]:
-    camera = Camera(Sphere(), _PANORAMA_WIDTH, _PANORAMA_WIDTH // 2)
+def _views(panoramas: Images, count: int, random: np.random.Generator) -> Iterator[Pixels]:
+    camera = Camera(Sphere(), *_PANORAMA_SIZE)
     centres = pixel_centres(WIDTH, HEIGHT)
     for index, panorama in enumerate(panoramas):
-        pixels = cv2.resize(
-            without_text(panorama), (camera.width, camera.height), interpolation=cv2.INTER_AREA
-        )
+        pixels = cv2.resize(without_text(panorama), _PANORAMA_SIZE, interpolation=cv2.INTER_AREA)
         for _ in range(index, count, len(panoramas)):
             view = Camera(Pinhole(random.uniform(45, 75)), WIDTH, HEIGHT)
             turn = Pose(random.uniform(0, 360), random.uniform(-5, 20)).rotation().astype(np.float32)

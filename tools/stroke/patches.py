@@ -10,8 +10,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from streettext.core.pixels.picture import Pixels
 from streettext.core.text.stroke.box import Box
-from tools.scout.chance import Chance
-from tools.scout.lettering import EM, LATIN, Lettering, symbol
+from tools.training.chance import Chance
+from tools.training.lettering import EM, LATIN, Lettering, symbol
 
 from .captions import paint
 
@@ -20,7 +20,7 @@ ROWS, COLUMNS = 64, 128
 _CORE = (0.18, 0.82)
 # Marks that reach above or below the letters decide a line's box, so they are drawn more often than usual.
 _ENDINGS = (*[""] * 8, *",,,.?!;:", " $5", " Ü", " É", " (j)", " Q")
-_LINES = 4
+_MOST_LINES = 4
 
 
 @dataclass(frozen=True)
@@ -60,13 +60,12 @@ def _write(chance: Chance, size: float) -> tuple[Pixels, Pixels]:
     ink, core = np.zeros((2, ROWS, COLUMNS), np.uint8)
     pitch = size * chance.uniform(1.1, 1.6) * (0.85 if lettering.capitals else 1)
     middle = chance.gauss(ROWS / 2, 9)
-    for row in (0, *chance.sample((-1, 1), 2), 2)[: chance.randint(1, _LINES)]:
+    for row in (0, *chance.sample((-1, 1), 2), 2)[: chance.randint(1, _MOST_LINES)]:
         if not -size / 2 < middle + row * pitch < ROWS + size / 2:
             continue
         endings = _ENDINGS if lettering.script is LATIN else ("",)
-        text = " ".join(
-            lettering.phrase(chance) + chance.choice(endings) for _ in range(chance.randint(1, 2))
-        )[-round(500 / size) :]
+        phrases = [lettering.phrase(chance) + chance.choice(endings) for _ in range(chance.randint(1, 2))]
+        text = " ".join(phrases)[-round(500 / size) :]
         if is_typeset:
             line = _typeset(text, lettering.font, round(size))
         else:
@@ -92,22 +91,18 @@ def _typeset(text: str, font: Path, size: int) -> Pixels:
 
 
 def _stamp(layer: Pixels, piece: Pixels, left: int, top: int) -> None:
-    moved = cv2.warpAffine(
-        piece, np.array([[1.0, 0, left], [0, 1, top]]), (COLUMNS, ROWS), flags=cv2.INTER_NEAREST
-    )
+    shift = np.array([[1.0, 0, left], [0, 1, top]])
+    moved = cv2.warpAffine(piece, shift, (COLUMNS, ROWS), flags=cv2.INTER_NEAREST)
     np.maximum(layer, moved, out=layer)
 
 
 def _part(chance: Chance, pictures: Sequence[Pixels]) -> Pixels:
     picture, shrink = chance.choice(pictures), chance.scale(0.7, 2)
-    rows, columns = (
-        min(side, round(wanted * shrink))
-        for side, wanted in zip(picture.shape, (ROWS, COLUMNS), strict=False)
-    )
-    top, left = chance.randint(0, picture.shape[0] - rows), chance.randint(0, picture.shape[1] - columns)
-    part = cv2.resize(
-        picture[top : top + rows, left : left + columns], (COLUMNS, ROWS), interpolation=cv2.INTER_AREA
-    )
+    height, width = picture.shape[:2]
+    rows, columns = min(height, round(ROWS * shrink)), min(width, round(COLUMNS * shrink))
+    top, left = chance.randint(0, height - rows), chance.randint(0, width - columns)
+    part = picture[top : top + rows, left : left + columns]
+    part = cv2.resize(part, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA)
     if chance.happens(0.2):
         part = part.take(chance.sample(range(3), 3), axis=2)
     return cv2.flip(part, 1) if chance.happens(0.5) else part
@@ -115,9 +110,8 @@ def _part(chance: Chance, pictures: Sequence[Pixels]) -> Pixels:
 
 def _busy_part(chance: Chance, frames: Sequence[Pixels]) -> Pixels:
     """The busier of two, since sky and road teach little."""
-    return max(
-        _part(chance, frames), _part(chance, frames), key=lambda part: cv2.norm(part[:, 2:], part[:, :-2])
-    )
+    parts = _part(chance, frames), _part(chance, frames)
+    return max(parts, key=lambda part: cv2.norm(part[:, 2:], part[:, :-2]))
 
 
 def _plain_colour(chance: Chance, pixels: Pixels) -> Pixels:
@@ -132,9 +126,8 @@ def _colour(chance: Chance) -> Pixels:
 
 
 def _gradient(chance: Chance, colour: Pixels) -> Pixels:
-    swing = np.array([chance.gauss(0, 1) + chance.gauss(0, 0.3) for _ in range(3)]) * chance.choice(
-        (0, 0, 25)
-    )
+    swing = np.array([chance.gauss(0, 1) + chance.gauss(0, 0.3) for _ in range(3)])
+    swing *= chance.choice((0, 0, 25))
     rows = np.linspace(colour - swing, colour + swing, ROWS).clip(0, 255).astype(np.uint8)
     return cv2.resize(rows[:, None], (COLUMNS, ROWS))
 
@@ -178,9 +171,8 @@ def _spoil(chance: Chance, pixels: Pixels, is_caption: bool) -> Pixels:
         pixels = cv2.convertScaleAbs(pixels, alpha=chance.uniform(0.4, 0.8), beta=chance.uniform(0, 50))
     if chance.happens(0.9 if is_caption else 0.3):
         # In use, a strip starts anywhere within a JPEG's blocks.
-        shifted = cv2.copyMakeBorder(
-            pixels, chance.randrange(8), 0, chance.randrange(8), 0, cv2.BORDER_REPLICATE
-        )
+        above, beside = chance.randrange(8), chance.randrange(8)
+        shifted = cv2.copyMakeBorder(pixels, above, 0, beside, 0, cv2.BORDER_REPLICATE)
         encoded = cv2.imencode(".jpg", shifted, (cv2.IMWRITE_JPEG_QUALITY, chance.randint(55, 95)))[1]
         pixels = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))[-ROWS:, -COLUMNS:]
     return pixels

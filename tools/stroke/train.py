@@ -14,13 +14,13 @@ from streettext.core.scoring.labels import LabelledImage
 from streettext.core.text.stroke.candidates import candidates_of, pyramid
 from streettext.core.text.stroke.detector import BLOCK_MODEL, INK_MODEL, LINE_MODEL, USUAL_MARGINS
 from streettext.core.text.svm import Svm
-from tools.data import data_folder
+from tools.data import data_folder, training_graphics
 from tools.fonts import training_fonts
-from tools.svm import train_reduced_svm
+from tools.training.svm import train_svm
 
 from .captions import write_captions
 from .examples import Examples, Lesson, block_examples, line_examples
-from .frames import training_frames, training_graphics, without_text
+from .frames import training_frames, without_text
 
 FRAMES, STEPS = 450, 24_000
 # Every fourth frame gets type as small as a web graphic's.
@@ -33,20 +33,19 @@ def lessons_of(
     frames: Sequence[Pixels], graphics: Sequence[LabelledImage], random: np.random.Generator
 ) -> list[Lesson]:
     usual = [frame for index, frame in enumerate(frames) if index % SMALL_EVERY]
+    fonts = training_fonts()
     with tempfile.TemporaryDirectory() as folder:
-        captions = write_captions(Path(folder, "usual"), usual, training_fonts(), random)
-        small = write_captions(
-            Path(folder, "small"), frames[::SMALL_EVERY], training_fonts(), random, SMALL_HEIGHTS
-        )
+        captions = write_captions(Path(folder, "usual"), usual, fonts, random)
+        small = write_captions(Path(folder, "small"), frames[::SMALL_EVERY], fonts, random, SMALL_HEIGHTS)
         return [Lesson.of(image) for image in (*captions.images, *small.images, *graphics)]
 
 
 def train_blocks(lessons: Sequence[Lesson], random: np.random.Generator) -> Svm:
     features, is_text = _gathered(each for lesson in lessons for each in block_examples(lesson, random))
     chosen = is_text | (random.random(len(is_text)) < 0.25)
-    first = train_reduced_svm(features[chosen], is_text[chosen], vectors=96, cost=10, sharpness=0.7)
+    first = train_svm(features[chosen], is_text[chosen], vectors=96, cost=10, sharpness=0.7)
     chosen = is_text | (random.random(len(is_text)) < 0.1) | (first.score(features) > HARD_MARGIN)
-    return train_reduced_svm(features[chosen], is_text[chosen], vectors=128, cost=10, sharpness=0.7)
+    return train_svm(features[chosen], is_text[chosen], vectors=128, cost=10, sharpness=0.7)
 
 
 def train_lines(lessons: Sequence[Lesson], blocks: Svm) -> Svm:
@@ -57,7 +56,7 @@ def train_lines(lessons: Sequence[Lesson], blocks: Svm) -> Svm:
         for level in pyramid(lesson.grey)
         for each in line_examples(lesson, candidates_of(level, blocks, USUAL_MARGINS[0]).candidates)
     )
-    return train_reduced_svm(*_gathered(examples), vectors=64, cost=5)
+    return train_svm(*_gathered(examples), vectors=64, cost=5)
 
 
 def _gathered(examples: Iterable[Examples]) -> Examples:

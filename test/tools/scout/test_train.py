@@ -3,8 +3,8 @@ import pytest
 
 from streettext.core.text.network import Network
 from streettext.core.text.scout.maps import GLANCE_MODEL, STUDY_MODEL, TRACE_MODEL
-from tools.scout.lettering import SCRIPTS, fonts_of
 from tools.scout.photos import Photos
+from tools.training.lettering import SCRIPTS, fonts_of
 
 
 @pytest.mark.slow

@@ -8,14 +8,14 @@ from PIL import Image
 
 from streettext.core.options.reading import ENGINES
 from streettext.core.scoring.labels import LabelledImage, LabelledSet, load_labels
-from tools.data import data_folder
+from tools.data import data_folder, is_unseen_graphic, is_unseen_street
 from tools.stroke.captions import held_out_captions
-from tools.stroke.frames import HELD_OUT_PANORAMAS, LAST_TRAINING_GRAPHIC, number_of
 
 from .contestants import ROOT
 
 # Three cities, about 8,000 pixels wide: two progressive JPEGs and a baseline one.
 _PEER_PANORAMAS = ("amsterdam_002709.jpg", "lyon_2.jpg", "strasbourg_1.jpg")
+_VARIANTS = ("ppocr-thorough", "builtin-thorough", "ppocr-whole-band")
 _WORD_COLUMNS = ("rectangle_precision", "rectangle_recall", "rectangle_f", "reading_f")
 
 
@@ -24,8 +24,7 @@ class BenchSet:
     title: str
     load: Callable[[], LabelledSet]
     contestants: tuple[str, ...]
-    # The figures that are shown.
-    columns: tuple[str, ...]
+    columns: tuple[str, ...]  # the figures that are shown
     peer_subset: Callable[[LabelledSet], LabelledSet]
     parts: dict[str, Callable[[LabelledImage], bool]] = field(default_factory=dict)
 
@@ -43,22 +42,14 @@ SETS = {
     "street": BenchSet(
         "Street panoramas (model-labelled)",
         lambda: load_labels(data_folder() / "street"),
-        (
-            *ENGINES,
-            "ppocr-thorough",
-            "builtin-thorough",
-            "ppocr-whole-band",
-            "panoocr",
-            "rapidocr",
-            "tesseract",
-        ),
+        (*ENGINES, *_VARIANTS, "panoocr", "rapidocr", "tesseract"),
         (
             *("street_precision", "street_recall", "street_f", "street_f_low", "street_f_high"),
             *("street_right_words", "short_words_per_image"),
         ),
         lambda labelled: labelled.where(lambda image: image.path.name in _PEER_PANORAMAS),
         {
-            "those that no model saw": lambda image: image.path.name.startswith(HELD_OUT_PANORAMAS),
+            "those that no model saw": is_unseen_street,
             "progressive JPEGs": _is_progressive,
             "baseline JPEGs": lambda image: not _is_progressive(image),
         },
@@ -72,9 +63,7 @@ SETS = {
     ),
     "borndigital": BenchSet(
         "Born-digital graphics 51–100",
-        lambda: load_labels(data_folder() / "borndigital").where(
-            lambda image: number_of(image) > LAST_TRAINING_GRAPHIC
-        ),
+        lambda: load_labels(data_folder() / "borndigital").where(is_unseen_graphic),
         (*ENGINES, "rapidocr", "tesseract"),
         _WORD_COLUMNS,
         _every(5),

@@ -38,6 +38,8 @@ _EUROPEAN = ("truetype/open-sans/*.ttf", "truetype/liberation2/*.ttf", "truetype
 _HAN_FONT = "truetype/wqy/wqy-microhei.ttc"
 _KOREAN = ("truetype/nanum/NanumSquare[BR].ttf", _HAN_FONT)
 _HAN = _letters(0x4E00, 0x9FA5)
+_HANGUL = "가나다라마바사서울국식당병원약학교길동문", "은행점집역로시장화전한명품빌딩"
+_DEVANAGARI = "कखगचजटडतदनपबभमयरलवशसह", "ािीुेो"
 LATIN = Script(
     "Latin", 84, "bbcccdddffgghhhjkkllllmmnnnnnppqrrrrrssssstttttvwxyz", "aaaaaeeeeeeeiiiioooouuuéèäöüáy",
     ("truetype/roadgeek/*.ttf", "truetype/lato/Lato-[BRS]*.ttf"),
@@ -48,16 +50,12 @@ SCRIPTS = (
     Script("Greek", 1, "βγδζθκλμνξπρστφχψ", "αεηιουωάέ", _EUROPEAN),
     Script("Han", 4, _HAN[::7], _HAN[3::7], (_HAN_FONT,), 5),
     Script("Kana", 1.5, _letters(0x3042, 0x3093), _letters(0x30A2, 0x30F3), (_HAN_FONT,), 6),
-    Script(
-        "Hangul", 2, "가나다라마바사서울국식당병원약학교길동문", "은행점집역로시장화전한명품빌딩", _KOREAN, 5
-    ),
+    Script("Hangul", 2, *_HANGUL, _KOREAN, 5),
     Script("Arabic", 2, "بتجحدرسشصطعفقكلمنه", "اوي", ("truetype/noto/Noto*Arabic-*.ttf",), 6, True),
     Script("Hebrew", 1, "בגדהזחטכלמנסעפצקרשת", "אוי", ("truetype/noto/NotoS*Hebrew-*.ttf",), 6, True),
     Script("Thai", 1, "กขคงจชดตทนบปผพมยรลวสหอ", "าเะแิีุั", ("truetype/noto/Noto*[sfd]Thai-*.ttf",), 10, True),
-    Script(
-        "Devanagari", 1, "कखगचजटडतदनपबभमयरलवशसह", "ािीुेो", ("truetype/noto/Noto*Devanagari-*.ttf",), 7, True
-    ),
-)  # fmt: skip
+    Script("Devanagari", 1, *_DEVANAGARI, ("truetype/noto/Noto*Devanagari-*.ttf",), 7, True),
+)
 _UNUSUAL = re.compile("Italic|Oblique|Mono|Thin|Light|Serif|Roman|C059|P052|Garamond")
 # Arrows, stars, telephones and the like: they stand on signs, but are not text.
 SYMBOLS = "←↑→↓↖↗↰↱⇦⇧⇨▲►▼◄◆●■★☀☂☎☕☺♠♣♥♦♻♿⚓⚠✂✈✉✔✚✿❄❖➔➜➤"
@@ -83,11 +81,11 @@ class Lettering:
     capitals: bool
     spacing: float  # between letters, in pixels
 
-    @staticmethod
-    def pick(chance: Chance) -> "Lettering":
+    @classmethod
+    def pick(cls, chance: Chance) -> "Lettering":
         (script,) = chance.choices(SCRIPTS, [script.share for script in SCRIPTS])
         spacing = chance.scale(0.08, 0.6) if chance.happens(0.22) else chance.uniform(-0.04, 0.06)
-        return Lettering(script, _pick_font(chance, script), chance.happens(0.55), spacing * EM)
+        return cls(script, _pick_font(chance, script), chance.happens(0.55), spacing * EM)
 
     def phrase(self, chance: Chance) -> str:
         (count,) = chance.choices((1, 2, 3, 4), (10, 6, 3, 1))
@@ -107,9 +105,8 @@ class Lettering:
 
     def _word(self, chance: Chance) -> str:
         if self.script is LATIN and chance.happens(0.12):
-            return "".join(chance.choices(string.digits * 3 + ".-:/%", k=chance.randint(1, 5))) + str(
-                chance.randrange(10)
-            )
+            figures = chance.choices(string.digits * 3 + ".-:/%", k=chance.randint(1, 5))
+            return "".join(figures) + str(chance.randrange(10))
         word, vowel = "", self.script is LATIN and chance.happens(0.3)
         for _ in range(chance.randint(2, self.script.longest_word)):
             word += chance.choice(self.script.vowels if vowel else self.script.consonants)
