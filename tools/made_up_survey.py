@@ -46,17 +46,13 @@ def sight(boards: list[Board], cameras: Iterable[float]) -> Sightings:
                 distance = np.hypot(along, board.y)
                 rise = np.arctan2(board.z - 2.2, distance)
                 width = len(word) * letter * abs(board.y) / distance**2 * np.cos(rise)
-                angles = np.degrees(
-                    [np.arctan2(along, board.y), rise, width, board.size * np.cos(rise) ** 2 / distance]
-                )
-                azimuth, elevation, *size = angles
+                height = board.size * np.cos(rise) ** 2 / distance
+                azimuth, elevation, *size = np.degrees([np.arctan2(along, board.y), rise, width, height])
                 direction = azimuth % 360, elevation, signed(azimuth - HEADING), elevation
                 rows.append((capture, line, word, fold(word), 0.9, at, 0.0, *direction, *size))
                 start += len(word) + 1
     kinds = [int, int, object, object, *[float] * 9]
-    return Sightings(
-        *(np.array([row[column] for row in rows], dtype=kind) for column, kind in enumerate(kinds))
-    )
+    return Sightings(*(np.array([row[at] for row in rows], dtype=kind) for at, kind in enumerate(kinds)))
 
 
 def store_sightings(
@@ -74,9 +70,8 @@ def store_sightings(
             name = f"{drive}_{number:05}.jpg"
             position = Position(*ground.to_degrees([sightings.x[words[0]], sightings.y[words[0]]]).tolist())
             capture = Capture(name, ImageFile(Path(survey.path.parent, name)), None, position, Pose(HEADING))
-            add_captures(
-                survey, [replace(capture, taken_at=start + timedelta(seconds=number), sequence=drive)]
-            )
+            taken_at = start + timedelta(seconds=number)
+            add_captures(survey, [replace(capture, taken_at=taken_at, sequence=drive)])
             (capture_id,) = connection.execute("SELECT fid FROM captures WHERE path = ?", (name,)).fetchone()
             lines = tuple(
                 _line([Word(sightings.text[each], sightings.confidence[each], quads[each]) for each in line])

@@ -34,9 +34,8 @@ def main() -> None:
             explainer.show("result", scene.colour, [word.quad for line in lines for word in line.words])
             for stage in stages:
                 (file,) = folder.glob(f"*-{stage}.jpg")
-                picture = cv2.resize(
-                    EncodedPicture(file.read_bytes()).colour, SIZE, None, 0, 0, cv2.INTER_AREA
-                )
+                picture = EncodedPicture(file.read_bytes()).colour
+                picture = cv2.resize(picture, SIZE, interpolation=cv2.INTER_AREA)
                 cv2.imwrite(FOLDER / f"{name}-{stage}.jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])
 
 

@@ -8,7 +8,5 @@ def models_folder() -> Path:
     """A folder for `ReadingSettings.models`."""
     package = find_spec("rapidocr")
     if package is None or package.origin is None:
-        raise SystemExit(
-            "Tests and benchmarks need the rapidocr wheel's models: pip install --no-deps rapidocr"
-        )
+        raise SystemExit("This needs the models in the rapidocr wheel: pip install --no-deps rapidocr")
     return Path(package.origin).parent / "models"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 from string import ascii_uppercase
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,6 +39,16 @@ class SimulatedStreet:
     facings: Floats
 
 
+class _PaintedWord(NamedTuple):
+    text: str
+    sign: int
+    line: int
+    x: float
+    y: float
+    z: float
+    size: float
+
+
 def simulate_street(seed: int, length: float = 300, noise: Noise = Noise()) -> SimulatedStreet:
     """A street that runs east, with a capture every 3 m and walls 6–12 m away.
 
@@ -45,13 +56,14 @@ def simulate_street(seed: int, length: float = 300, noise: Noise = Noise()) -> S
     """
     texts, places, words = _put_up_signs(Random(seed), length)
     sign, line, x, y, z, size = np.array([word[1:] for word in words]).T
-    letters = np.array([len(word[0]) for word in words])
+    letters = np.array([len(word.text) for word in words])
     random = np.random.default_rng(seed)
     count, reach = int(length / SPACING) + 1, 20
     nearest = (x / SPACING).astype(int)
     first, last = (nearest - reach).clip(0, count), (nearest + reach).clip(0, count)
     word, capture = spans(first, last - first)
 
+    # Each word from each capture within reach, of which only the legible and lucky lines are read.
     along, across = x[word] - capture * SPACING, y[word]
     distance = np.hypot(along, across)
     elevation = np.arctan2(z[word] - CAMERA_HEIGHT, distance)
@@ -64,12 +76,11 @@ def simulate_street(seed: int, length: float = 300, noise: Noise = Noise()) -> S
     word, capture, view, letter_width = word[read], capture[read], view[read], letter_width[read]
 
     spelling = Random(seed)
-    readings = [_misread(words[each][0], noise, spelling) for each in word.tolist()]
+    readings = [_misread(words[each].text, noise, spelling) for each in word.tolist()]
     text = np.array([reading for reading, _ in readings], dtype=object)
     shift = np.array([shift for _, shift in readings]) * letter_width
-    azimuth = (
-        np.degrees(np.arctan2(along, across))[read] + shift + random.normal(0, noise.heading, count)[capture]
-    )
+    azimuth = np.degrees(np.arctan2(along, across))[read] + shift
+    azimuth += random.normal(0, noise.heading, count)[capture]
     elevation = np.degrees(elevation[read]) + random.normal(0, noise.tilt, count)[capture]
     sightings = Sightings(
         capture=capture,
@@ -89,20 +100,18 @@ def simulate_street(seed: int, length: float = 300, noise: Noise = Noise()) -> S
     return SimulatedStreet(sightings, sign[word].astype(int), texts, places, np.where(places[1] > 0, 180, 0))
 
 
-def _put_up_signs(
-    random: Random, length: float
-) -> tuple[list[str], Floats, list[tuple[str, int, int, float, float, float, float]]]:
-    """The signs' texts and places, and each word with its sign, line, x, y, z and size."""
+def _put_up_signs(random: Random, length: float) -> tuple[list[str], Floats, list[_PaintedWord]]:
+    """The signs' texts and places, and their words."""
     texts: list[str] = []
     places = []
-    words: list[tuple[str, int, int, float, float, float, float]] = []
+    words: list[_PaintedWord] = []
 
     def put_up(lines: list[str], x: float, y: float, z: float, size: float) -> None:
         for row, line in enumerate(lines):
-            number, start = len(words), -len(line) / 2
+            number, start, level = len(words), -len(line) / 2, z - 1.4 * row * size
             for word in line.split():
                 offset = (start + len(word) / 2) * LETTER_WIDTH * size * np.sign(y)
-                words.append((word, len(texts), number, x + offset, y, z - 1.4 * row * size, size))
+                words.append(_PaintedWord(word, len(texts), number, x + offset, y, level, size))
                 start += len(word) + 1
         texts.append(" ".join(lines))
         places.append((x, y, z - 0.7 * (len(lines) - 1) * size))
@@ -125,9 +134,8 @@ def _put_up_signs(
 
 
 def _invent(random: Random) -> str:
-    return "".join(
-        random.choice("AEIOU" if place % 2 else "BCDFGHLMNPRSTV") for place in range(random.randint(4, 9))
-    )
+    length = random.randint(4, 9)
+    return "".join(random.choice("AEIOU" if place % 2 else "BCDFGHLMNPRSTV") for place in range(length))
 
 
 def _misread(word: str, noise: Noise, random: Random) -> tuple[str, float]:

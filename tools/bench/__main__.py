@@ -13,9 +13,8 @@ def main() -> None:
     modules = pkgutil.iter_modules([str(Path(__file__).parent)])
     names = [module.name for module in modules if not module.ispkg and module.name != "__main__"]
     parser = argparse.ArgumentParser("python -m tools.bench", description=__doc__)
-    parser.add_argument(
-        "benchmarks", nargs="*", metavar="NAME", help=f"of {', '.join(names)}; by default engines"
-    )
+    known = f"of {', '.join(names)}; by default engines"
+    parser.add_argument("benchmarks", nargs="*", metavar="NAME", help=known)
     choice = parser.add_argument_group("choices for the `engines` benchmark")
     choice.add_argument("--engines", nargs="+", choices=(*OURS, *PEERS), default=[])
     choice.add_argument("--sets", nargs="+", choices=SETS, default=[])

@@ -12,7 +12,5 @@ def main() -> None:
         print(f"- {streettext.info(survey)} {survey.stat().st_size / 1e9:.1f} GB.")
     print()
     rows = [(stage, *tenth[stage], *whole[stage], whole[stage][1] / tenth[stage][1]) for stage in STAGES]
-    measures = [
-        f"{measure}, {size}" for size in ("tenth", "whole") for measure in ("Seconds", "Core-s", "Peak MB")
-    ]
+    measures = [f"{cost}, {size}" for size in ("tenth", "whole") for cost in ("Seconds", "Core-s", "Peak MB")]
     print_table("Each stage in a process of its own", ("Stage", *measures, "Core-s, whole ÷ tenth"), rows)

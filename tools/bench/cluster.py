@@ -29,15 +29,11 @@ def _read_on_cluster(survey: Path) -> None:
     options = {"host": "127.0.0.1", "dashboard_address": None, "preload": [trivial.__name__]}
     with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
         workers = streettext.WorkerSettings(scheduler=cluster.scheduler_address)
-        start, spent = time.perf_counter(), time.process_time()
-        writing = time.thread_time()
-        report = streettext.read(
-            survey,
-            reading=streettext.ReadingSettings("stroke", crops=False, keep_plates=True),
-            workers=workers,
-        )
-        seconds, spent = time.perf_counter() - start, time.process_time() - spent
-        writing = time.thread_time() - writing
+        reading = streettext.ReadingSettings("stroke", crops=False, keep_plates=True)
+        clocks = time.perf_counter, time.process_time, time.thread_time
+        starts = [clock() for clock in clocks]
+        report = streettext.read(survey, reading=reading, workers=workers)
+        seconds, spent, writing = (clock() - start for clock, start in zip(clocks, starts, strict=True))
     if report.read != CAPTURES:
         raise SystemExit(f"Not every capture was read. {report}")
     rows = [

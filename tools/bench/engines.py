@@ -2,13 +2,13 @@
 
 import sys
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 from streettext.core.scoring.labels import LabelledSet
 from streettext.core.scoring.summary import score
 
 from .harness.contestants import PEERS, Results, install_peers, run
-from .harness.sets import SETS
+from .harness.sets import SETS, BenchSet
 from .harness.tables import print_table
 
 AT_ONCE = 2
@@ -22,15 +22,7 @@ def main(engines: Sequence[str] = (), sets: Sequence[str] = (), full: bool = Fal
     if not engines or {"rapidocr", "panoocr"} & set(engines):
         install_peers()
     with ThreadPoolExecutor(AT_ONCE) as pool:
-        runs: list[dict[str, Future[Results]]] = []
-        for bench_set, labelled in chosen:
-            runs.append({})
-            for name in engines or bench_set.contestants:
-                if name != "panoocr" or name in bench_set.contestants:  # It takes only panoramas.
-                    images = (
-                        labelled if full or name not in PEERS else bench_set.peer_subset(labelled)
-                    ).images
-                    runs[-1][name] = pool.submit(run, name, [image.path for image in images])
+        runs = [_start(pool, bench_set, labelled, engines, full) for bench_set, labelled in chosen]
         for (bench_set, labelled), futures in zip(chosen, runs, strict=True):
             print(f"Reading: {bench_set.title}…", file=sys.stderr)
             results = {name: future.result() for name, future in futures.items()}
@@ -41,12 +33,23 @@ def main(engines: Sequence[str] = (), sets: Sequence[str] = (), full: bool = Fal
                 compare(f"{bench_set.title}: {part}", subset, results, bench_set.columns)
 
 
+def _start(
+    pool: Executor, bench_set: BenchSet, labelled: LabelledSet, engines: Sequence[str], full: bool
+) -> dict[str, Future[Results]]:
+    futures = {}
+    for name in engines or bench_set.contestants:
+        if name == "panoocr" and name not in bench_set.contestants:  # It takes only panoramas.
+            continue
+        share = bench_set.peer_subset(labelled) if name in PEERS and not full else labelled
+        futures[name] = pool.submit(run, name, [image.path for image in share.images])
+    return futures
+
+
 def compare(title: str, labelled: LabelledSet, results: dict[str, Results], columns: Sequence[str]) -> None:
     """One table of all who read every one of these images."""
     paths = [image.path for image in labelled.images]
-    entrants = {
-        name: [found[path] for path in paths] for name, found in results.items() if found.keys() >= set(paths)
-    }
+    complete = [name for name, found in results.items() if found.keys() >= set(paths)]
+    entrants = {name: [results[name][path] for path in paths] for name in complete}
     if not entrants:
         return
     seconds = {name: sum(each.seconds for each in found) / len(paths) for name, found in entrants.items()}

@@ -70,17 +70,13 @@ def write_images(folder: Path) -> None:
 
 
 def write_table(path: Path) -> None:
-    titles = (
-        "gps_seconds[s] panorama_file_name latitude[deg] longitude[deg] roll[deg] pitch[deg] heading[deg]"
-    )
+    angles = [f"{name}[deg]" for name in ("latitude", "longitude", "roll", "pitch", "heading")]
     with path.open("w") as file:
-        print(*titles.split(), sep="\t", file=file)
+        print("gps_seconds[s]", "panorama_file_name", *angles, sep="\t", file=file)
         for step in range(ROWS):
             longitude, latitude, heading = _drive(step)
-            tilt = math.sin(step), math.cos(step)
-            print(
-                1.4e9 + step / 2, f"pano_{step:07}", latitude, longitude, *tilt, heading, sep="\t", file=file
-            )
+            pose = latitude, longitude, math.sin(step), math.cos(step), heading
+            print(1.4e9 + step / 2, f"pano_{step:07}", *pose, sep="\t", file=file)
 
 
 def _drive(step: int) -> tuple[float, float, float]:

@@ -62,9 +62,8 @@ def main() -> None:
     }.items():
         # A drive's signs share its offset, so they all hit or all miss, and it takes many drives to count.
         seeds = range(FIRST_SEED, FIRST_SEED + (340 if noise.offset else 40))
-        _print_outcomes(
-            f"Simulated sightings: {title}", [each for seed in seeds for each in simulated(seed, noise)]
-        )
+        outcomes = [each for seed in seeds for each in simulated(seed, noise)]
+        _print_outcomes(f"Simulated sightings: {title}", outcomes)
     with tempfile.TemporaryDirectory() as folder:
         measure_drawn_streets(Path(folder), reading)
         measure_lyon(Path(folder), reading)
@@ -94,17 +93,15 @@ def measure_drawn_streets(folder: Path, reading: ReadingSettings) -> None:
             for line, text, pitch in opened.connection.execute("SELECT id, text, pitch FROM lines"):
                 kind = truths[line].kind if line in truths else "no drawn text"
                 if kind == "plate":
-                    kind += (
-                        ", read right" if fold(text) == fold(truths[line].text) else ", misread or in part"
-                    )
+                    is_right = fold(text) == fold(truths[line].text)
+                    kind += ", read right" if is_right else ", misread or in part"
                 verdicts[kind, is_plate(text, pitch)] += 1
         for shake in range(5):
             _shake(survey, street, np.random.default_rng([seed, shake]))
             outcomes += _drawn_outcomes(survey, street, truths)
     _print_outcomes("Drawn streets read by ppocr, each with five draws of 1 m and 1°", outcomes)
-    rows = [
-        (kind, verdicts[kind, True], verdicts[kind, False]) for kind in sorted({kind for kind, _ in verdicts})
-    ]
+    kinds = sorted({kind for kind, _ in verdicts})
+    rows = [(kind, verdicts[kind, True], verdicts[kind, False]) for kind in kinds]
     print_table("The plate rule on those streets' lines (synthetic)", ["Line", "Dropped", "Kept"], rows)
 
 
@@ -180,18 +177,16 @@ def _shake(survey: Path, street: Street, random: np.random.Generator) -> None:
             ground = Ground(truth.position.longitude, truth.position.latitude)
             position = Position(*ground.to_degrees(random.normal(0, 1, 2)).tolist())
             pose = Pose((truth.heading + random.normal()) % 360)
-            add_captures(
-                opened, [replace(capture_of(row, opened), position=position, pose=pose)], overrule=True
-            )
+            shaken = replace(capture_of(row, opened), position=position, pose=pose)
+            add_captures(opened, [shaken], overrule=True)
         update_signs(opened)
 
 
 def _drawn_outcomes(survey: Path, street: Street, truths: dict[int, DrawnSign]) -> Iterator[Outcome]:
     with read_survey(survey) as opened:
         signs = {row["fid"]: row for row in opened.connection.execute("SELECT * FROM signs")}
-        words = opened.connection.execute(
-            "SELECT ifnull(sign_id, ?), line_id, capture_id FROM words", (NO_SIGN,)
-        ).fetchall()
+        query = "SELECT ifnull(sign_id, ?), line_id, capture_id FROM words"
+        words = opened.connection.execute(query, (NO_SIGN,)).fetchall()
     points = _points_by_truth([(sign, truths.get(line)) for sign, line, _ in words])
     for truth in street.signs:
         seen = len({capture for _, line, capture in words if truths.get(line) is truth})
@@ -204,9 +199,9 @@ def _drawn_outcomes(survey: Path, street: Street, truths: dict[int, DrawnSign]) 
 
 
 def _points_by_truth(words: list[tuple[int, object]]) -> dict[object, list[int]]:
-    owners = {
-        point: truth for (point, truth), _ in reversed(Counter(words).most_common()) if point != NO_SIGN
-    }
+    """From each word's point and true sign, the points that are mostly made of each true sign."""
+    rarest_first = reversed(Counter(words).most_common())
+    owners = {point: truth for (point, truth), _ in rarest_first if point != NO_SIGN}
     points = defaultdict(list)
     for point, truth in owners.items():
         points[truth].append(point)
@@ -222,6 +217,5 @@ def _print_outcomes(title: str, outcomes: list[Outcome]) -> None:
             covered = np.mean([each.miss <= each.radius for each in placed])
             shares = (f"{share:.1%}" for share in (once, len(placed) / len(chosen), covered))
             rows.append((name, len(chosen), float(np.median([each.miss for each in placed])), *shares))
-    print_table(
-        title, ["Sightings", "Signs", "Median error, m", "One point", "Placed", "Within error_m"], rows
-    )
+    header = ["Sightings", "Signs", "Median error, m", "One point", "Placed", "Within error_m"]
+    print_table(title, header, rows)

@@ -23,12 +23,10 @@ _detector = cache(StrokeDetector)
 def main() -> None:
     images = SETS["captions"].load().images
     paths, rows = [image.path for image in images], []
+    detectors = {"The paper's stages alone": _verified_lines, "With the ink's boxes": _tight_lines}
     with loky.ProcessPoolExecutor(CORES, initializer=prepare_to_read, initargs=(1,), env=ONE_THREAD) as pool:
         list(pool.map(_tight_lines, paths[:32]))  # Start-up is left out.
-        for name, find in (
-            ("The paper's stages alone", _verified_lines),
-            ("With the ink's boxes", _tight_lines),
-        ):
+        for name, find in detectors.items():
             start = time.perf_counter()
             boxes = list(pool.map(find, paths, chunksize=4))
             speed, figures = len(paths) / (time.perf_counter() - start), cover_figures(images, boxes)
@@ -41,10 +39,10 @@ def main() -> None:
 
 
 def _verified_lines(path: Path) -> list[Quad]:
-    return [
-        quad_of(*line.box) for line in _detector().verified_lines(EncodedPicture(path.read_bytes()).colour)
-    ]
+    image = EncodedPicture(path.read_bytes()).colour
+    return [quad_of(*line.box) for line in _detector().verified_lines(image)]
 
 
 def _tight_lines(path: Path) -> list[Quad]:
-    return [quad_of(*line.bounds) for line in _detector().find(EncodedPicture(path.read_bytes()).colour)]
+    image = EncodedPicture(path.read_bytes()).colour
+    return [quad_of(*line.bounds) for line in _detector().find(image)]

@@ -32,12 +32,10 @@ def _scaling(folder: Path) -> None:
     for number, panorama in enumerate(islice(cycle(panoramas), CAPTURES)):
         # A survey takes copies for one capture, so each gets a tail of its own, which decoders ignore.
         (images / f"{number:03}.jpg").write_bytes(panorama.read_bytes() + bytes(number))
-    seconds = {}
+    reading, seconds = settings_of("ppocr"), {}
     for count in (1, 2):
         start = time.perf_counter()
-        report = index(
-            images, folder / f"{count}.gpkg", reading=settings_of("ppocr"), workers=WorkerSettings(count)
-        )
+        report = index(images, folder / f"{count}.gpkg", reading=reading, workers=WorkerSettings(count))
         seconds[count] = time.perf_counter() - start
         if report.read != CAPTURES:
             raise SystemExit(f"Not all {CAPTURES} captures were read. {report}")

@@ -21,9 +21,8 @@ def main() -> None:
     parser.add_argument("--find", default="sushi", help="what to search for, where there is no display")
     arguments = parser.parse_args()
     images = arguments.images and arguments.images.expanduser().resolve()
-    survey = FOLDER / (
-        f"{images.name}-{zlib.crc32(bytes(images)):08x}.gpkg" if images else "demo street.gpkg"
-    )
+    name = f"{images.name}-{zlib.crc32(bytes(images)):08x}" if images else "demo street"
+    survey = FOLDER / f"{name}.gpkg"
     _install_plugin(FOLDER / "profiles" / "default")
     if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
         os.environ.update(STREETTEXT_RUN_SURVEY=str(survey), STREETTEXT_RUN_IMAGES=str(images or ""))
@@ -56,4 +55,5 @@ def _run(*command: object) -> None:
         raise SystemExit(status)
 
 
-main()
+if __name__ == "__main__":
+    main()

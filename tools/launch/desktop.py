@@ -7,4 +7,5 @@ import qgis.utils
 plugin = qgis.utils.plugins["streettext"]
 plugin.open_search()
 images, survey = os.environ["STREETTEXT_RUN_IMAGES"], {"survey": os.environ["STREETTEXT_RUN_SURVEY"]}
-plugin.bench.jobs.add(*(("index", {**survey, "source": images}) if images else ("demo", survey)), {})
+command, arguments = ("index", {**survey, "source": images}) if images else ("demo", survey)
+plugin.bench.jobs.add(command, arguments, {})

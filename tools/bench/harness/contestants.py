@@ -13,12 +13,13 @@ import numpy as np
 from streettext.core.options.reading import ENGINES
 from streettext.core.text.lines import Line, Word
 
+from .meter import PlainLine
+
 PEERS = ("tesseract", "rapidocr", "panoocr")
 OURS = (*ENGINES, *(f"{engine}-thorough" for engine in ENGINES), "ppocr-whole-band")
 ROOT = Path(__file__).resolve().parents[3]
-ONE_THREAD = dict.fromkeys(
-    ["OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"], "1"
-)
+_THREAD_COUNTS = ("OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
+ONE_THREAD = dict.fromkeys(_THREAD_COUNTS, "1")
 _PEER_ENVIRONMENT = ROOT / "build" / "bench-peers"
 _PEER_PYTHON = _PEER_ENVIRONMENT / "bin" / "python"
 
@@ -38,14 +39,10 @@ Results = dict[Path, Result]
 def install_peers() -> None:
     uv, pins = os.environ.get("UV", "uv"), Path(__file__).with_name("peers.txt")
     try:
-        subprocess.run(
-            [uv, "venv", "-q", "--allow-existing", "-p", sys.executable, _PEER_ENVIRONMENT], check=True
-        )
-        subprocess.run([uv, "pip", "install", "-q", "-p", _PEER_PYTHON, "-r", pins], check=True)
+        subprocess.check_call([uv, "venv", "-q", "--allow-existing", "-p", sys.executable, _PEER_ENVIRONMENT])
+        subprocess.check_call([uv, "pip", "install", "-q", "-p", _PEER_PYTHON, "-r", pins])
     except (OSError, subprocess.CalledProcessError) as error:
-        raise SystemExit(
-            f"The peers can't be installed. Is uv on the path, or named by UV? {error}"
-        ) from error
+        raise SystemExit(f"Installing the peers takes uv, on the path or named by UV. {error}") from error
 
 
 def run(name: str, images: Sequence[Path]) -> Results:
@@ -59,10 +56,10 @@ def run(name: str, images: Sequence[Path]) -> Results:
 
 def _result(row: str) -> Result:
     plain = json.loads(row)
-    lines = [
-        Line(
-            np.array(quad, float), tuple(Word(text, sure, np.array(box, float)) for text, sure, box in words)
-        )
-        for quad, words in plain.pop("lines")
-    ]
-    return Result(lines, **plain)
+    return Result([_line(line) for line in plain["lines"]], plain["seconds"], plain["megabytes"])
+
+
+def _line(plain: PlainLine) -> Line:
+    quad, plain_words = plain
+    words = (Word(text, confidence, np.array(box, float)) for text, confidence, box in plain_words)
+    return Line(np.array(quad, float), tuple(words))

@@ -41,24 +41,20 @@ def main(name: str) -> None:
             reading = read_capture(capture, settings)
             with survey.transaction() as connection:
                 add_captures(survey, [capture])
-                store_reading(
-                    survey, connection.execute("SELECT max(fid) FROM captures").fetchone()[0], reading
-                )
+                (capture_id,) = connection.execute("SELECT max(fid) FROM captures").fetchone()
+                store_reading(survey, capture_id, reading)
             return list(map(_plain, reading.lines))
 
         # Loading the engine is start-up, which a peer has behind it too when its clock starts.
-        first = Path(folder, "first.jpg")
-        cv2.imwrite(
-            str(first), cv2.putText(np.zeros((96, 256, 3), np.uint8), "Start", (20, 60), 0, 1.5, (255,) * 3)
-        )
+        first, board = Path(folder, "first.jpg"), np.zeros((96, 256, 3), np.uint8)
+        cv2.imwrite(first, cv2.putText(board, "Start", (20, 60), cv2.FONT_HERSHEY_SIMPLEX, 1.5, (255,) * 3))
         read(first)
         serve(read)
 
 
 def _plain(line: Line) -> PlainLine:
-    return line.quad.tolist(), [
-        (word.text, float(word.confidence), word.quad.tolist()) for word in line.words
-    ]
+    words = [(word.text, float(word.confidence), word.quad.tolist()) for word in line.words]
+    return line.quad.tolist(), words
 
 
 if __name__ == "__main__":

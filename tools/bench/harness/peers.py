@@ -41,9 +41,8 @@ def rapidocr() -> Reader:
         result = engine(str(path), return_word_box=True)
         if not getattr(result, "txts", None):
             return []
-        return [
-            (box.tolist(), list(words)) for box, words in zip(result.boxes, result.word_results, strict=False)
-        ]
+        lines = zip(result.boxes, result.word_results, strict=False)
+        return [(box.tolist(), list(words)) for box, words in lines]
 
     return read
 

@@ -4,10 +4,8 @@ import sys
 
 from streettext.core.text.lines import Line, Word, quad_of
 
-_LINES = [
-    Line(quad_of(3 * at, 14, 3 * at + 2, 15), (Word(f"WORD{at}", 0.9, quad_of(3 * at, 14, 3 * at + 2, 15)),))
-    for at in range(17)
-]
+_WORDS = [Word(f"WORD{at}", 0.9, quad_of(3 * at, 14, 3 * at + 2, 15)) for at in range(17)]
+_LINES = [Line(word.quad, (word,)) for word in _WORDS]
 
 
 class TrivialEngine:
