@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import cv2
 
 from ...camera import Camera, Sphere
+from ...pixels.picture import LONGEST_SIDE
 from ..scene import GROUND_PITCH, Scene, Sheet
 
 STEP = math.sqrt(2)
@@ -21,7 +22,10 @@ SMALL_PHOTO_PIXELS = 0.5e6
 
 def pyramid(scene: Scene, thorough: bool = False) -> Iterator[Sheet]:
     """The levels, as two runs of halvings that lie a step apart. A thorough search starts a step larger."""
-    finest = finest_scale(scene.camera)
+    camera = scene.camera
+    # OpenCV 4 can't cut a line out of a level that is any longer.
+    largest = LONGEST_SIDE / max(camera.width, camera.height)
+    finest = min(finest_scale(camera), largest / STEP if thorough else largest)
     yield from halvings(scene, finest)
     yield from halvings(scene, finest * STEP if thorough else finest / STEP)
 

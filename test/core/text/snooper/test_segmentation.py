@@ -69,6 +69,13 @@ def test_every_level_leads_back_to_the_same_place(lens, thorough):
         assert level.to_scene(centre) == pytest.approx((640, 245), abs=0.3 / level.scale[0])
 
 
+@pytest.mark.parametrize("shape", [(14, 32_000), (20_000, 24)])
+@pytest.mark.parametrize("thorough", [False, True])
+def test_no_level_is_too_long_for_opencv_4_to_warp(shape, thorough):
+    levels = pyramid(scene_of(np.zeros(shape, np.uint8), Pinhole()), thorough)
+    assert max(max(level.pixels.shape) for level in levels) < 2**15 - 1
+
+
 def test_huge_images_are_searched_at_a_bounded_size():
     assert finest_scale(Camera(Sphere(), 30_000, 15_000)) * 30_000 == pytest.approx(8192)
     assert finest_scale(Camera(Pinhole(), 20_000, 10_000)) ** 2 * 2e8 == pytest.approx(MOST_PHOTO_PIXELS)
