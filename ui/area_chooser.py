@@ -32,17 +32,11 @@ class AreaChooser(QWidget):
         bench.canvas.selectionChanged.connect(self._follow_selection)
 
     def area(self) -> str | None:
+        canvas, layer = self._bench.canvas, self._bench.iface.activeLayer()
         if self.choice.currentIndex() == 0:
-            return (
-                visible_area(self._bench.canvas)
-                if self._bench.canvas.mapSettings().destinationCrs().isValid()
-                else None
-            )
-        layer = self._bench.iface.activeLayer()
-        if (
-            not isinstance(layer, QgsVectorLayer)
-            or layer.geometryType() != QgsWkbTypes.GeometryType.PolygonGeometry
-        ):
+            return visible_area(canvas) if canvas.mapSettings().destinationCrs().isValid() else None
+        shape = layer.geometryType() if isinstance(layer, QgsVectorLayer) else None
+        if shape != QgsWkbTypes.GeometryType.PolygonGeometry:
             return None
         polygons = [feature.geometry() for feature in layer.selectedFeatures()]
         return area_of_polygons(polygons, layer.crs(), QgsProject.instance()) if polygons else None

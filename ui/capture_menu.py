@@ -86,13 +86,9 @@ class CaptureMenu(QObject):
         dialog.deleteLater()
 
     def remove(self, survey: Path, captures: list[int]) -> None:
-        question = tr(
-            "Remove these captures ({:,}) and their words from the survey? The images stay."
-        ).format(len(captures))
-        if (
-            QMessageBox.question(self._bench.iface.mainWindow(), NAME, question)
-            == QMessageBox.StandardButton.Yes
-        ):
+        question = tr("Remove these captures ({:,}) and their words from the survey? The images stay.")
+        answer = QMessageBox.question(self._bench.iface.mainWindow(), NAME, question.format(len(captures)))
+        if answer == QMessageBox.StandardButton.Yes:
             self._bench.jobs.run(tr("Removing captures"), "remove", {"survey": survey, "captures": captures})
 
     def withdraw_all(self) -> None:

@@ -43,6 +43,7 @@ class Jobs(QObject):
         self._core, self._surveys = core, surveys
         # Each with what to do with its result, and how to try it again.
         self._tasks: dict[Task, tuple[Callable[[Any], object], Callable[[], object]]] = {}
+        self._setting_up: Task | None = None
         self._awaiting_set_up: list[Callable[[], object]] = []
         self._turns: list[Callable[[], object]] = []
         self._pause = QTimer(self, singleShot=True, interval=50, timeout=self._take_turn)
@@ -56,9 +57,9 @@ class Jobs(QObject):
     def set_up(self, then: Callable[[], object] | None = None) -> None:
         """One at a time: whoever asks while it runs waits for the same one."""
         self._awaiting_set_up += [then] if then and then not in self._awaiting_set_up else []
-        if not any(again == self.set_up for _, again in self._tasks.values()):
+        if self._setting_up not in self._tasks:
             work = partial(set_up, self._core, reading_values())
-            self._start(tr("Setting up Street Text"), work, self._go_on_after, self.set_up)
+            self._setting_up = self._start(tr("Setting up Street Text"), work, self._go_on_after, self.set_up)
 
     def remove_environment(self) -> None:
         def remove(*_: object) -> None:
@@ -66,12 +67,8 @@ class Jobs(QObject):
             self._core.environment.remove()
 
         done = News(tr("The environment is removed. Surveys and downloaded models stay."))
-        self._start(
-            tr("Removing the environment"),
-            remove,
-            lambda _: self.told.emit(done),
-            self.remove_environment,
-        )
+        again = self.remove_environment
+        self._start(tr("Removing the environment"), remove, lambda _: self.told.emit(done), again)
 
     def when_set_up(self, then: Callable[[], object]) -> None:
         if self._core.environment.is_ready:
@@ -100,14 +97,10 @@ class Jobs(QObject):
     def read(self, survey: Path, values: Values, earlier: Reply | None = None) -> None:
         def report(reply: Reply) -> None:
             replies = [earlier, reply] if earlier else [reply]
-            problems = [
-                each for kind in ("failures", "remarks") for one in replies for each in one["result"][kind]
-            ]
-            retry = (
-                tr("Read the failed ones again"),
-                partial(self.read, survey, {**values, "redo": "failed"}),
-            )
-            has_failures = any(one["result"]["failed"] for one in replies)
+            reports = [each["result"] for each in replies]
+            problems = [each for kind in ("failures", "remarks") for one in reports for each in one[kind]]
+            retry = tr("Read the failed ones again"), partial(self.read, survey, {**values, "redo": "failed"})
+            has_failures = any(one["failed"] for one in reports)
             self.told.emit(
                 News(
                     "\n".join(one["summary"] for one in replies),
@@ -117,21 +110,15 @@ class Jobs(QObject):
                 )
             )
 
-        self.run(
-            tr("Reading {}").format(survey.stem),
-            "read",
-            {**reading_values(), **values, "survey": survey},
-            report,
-        )
+        given = {**reading_values(), **values, "survey": survey}
+        self.run(tr("Reading {}").format(survey.stem), "read", given, report)
 
     def run(
         self, description: str, call: str, values: Values, on_reply: Callable[[Reply], object] | None = None
     ) -> None:
         """With no `on_reply`, the result's summary is told."""
-        work, again = (
-            partial(self._core.run, call, values),
-            partial(self.run, description, call, values, on_reply),
-        )
+        work = partial(self._core.run, call, values)
+        again = partial(self.run, description, call, values, on_reply)
         self.when_set_up(partial(self._start, description, work, on_reply or self._tell_summary, again))
 
     def tell_failure(self, error: CoreError, again: Callable[[], object] | None = None) -> None:
@@ -156,10 +143,8 @@ class Jobs(QObject):
             self._pause.start()
 
     def _go_on_after(self, shortfall: Shortfall) -> None:
-        cannot_read, is_short = (
-            shortfall.models and shortfall.tesseract,
-            shortfall.models or shortfall.tesseract,
-        )
+        cannot_read = shortfall.models and shortfall.tesseract
+        is_short = shortfall.models or shortfall.tesseract
         level = Qgis.MessageLevel.Warning if cannot_read else Qgis.MessageLevel.Info
         self.told.emit(News(str(shortfall), level, ((tr("Try again"), self.set_up),) if is_short else ()))
         while self._awaiting_set_up:
@@ -170,7 +155,7 @@ class Jobs(QObject):
 
     def _start(
         self, description: str, work: Work, on_result: Callable[[Any], object], again: Callable[[], object]
-    ) -> None:
+    ) -> Task:
         task = Task(description, work)
         task.stepped.connect(self.stepped)
         task.ended.connect(self._end)
@@ -178,6 +163,7 @@ class Jobs(QObject):
         task.start()
         self.started.emit()
         self.stepped.emit(description, 0.0)
+        return task
 
     def _end(self, outcome: object) -> None:
         task = self.sender()

@@ -34,11 +34,8 @@ class OptionsPage(QgsOptionsPageWidget):
         super().__init__(parent)
         self.setObjectName(OPTIONS_PAGE)
         self._bench = bench
-        self.reading, self.token, self.state = (
-            Form(READING_OPTIONS, reading_values()),
-            TokenEdit(),
-            plain_label(),
-        )
+        self.reading = Form(READING_OPTIONS, reading_values())
+        self.token, self.state = TokenEdit(), plain_label()
         self.set_up_button = QPushButton(tr("Set up, or check and fetch the models"), clicked=self._set_up)
         self.remove_button = QPushButton(tr("Remove the environment"), clicked=self._remove)
         buttons = QWidget()
@@ -90,12 +87,10 @@ class TokenEdit(QgsPasswordLineEdit):
 
     def __init__(self) -> None:
         super().__init__()
-        is_stored = QgsApplication.authManager().existsAuthSetting(TOKEN_KEY)
-        self.setPlaceholderText(
-            tr("One is stored. Type to replace it.")
-            if is_stored
-            else tr("From your Mapillary developer page")
-        )
+        if QgsApplication.authManager().existsAuthSetting(TOKEN_KEY):
+            self.setPlaceholderText(tr("One is stored. Type to replace it."))
+        else:
+            self.setPlaceholderText(tr("From your Mapillary developer page"))
 
     def store(self) -> bool:
         token = self.text().strip()

@@ -49,10 +49,9 @@ def call(name: str, values: Mapping[str, Any], progress: OnProgress | None = Non
     function, arguments = operation(name), dict[str, Any]()
     for key, parameter in inspect.signature(function).parameters.items():
         if dataclasses.is_dataclass(parameter.default):
-            fields = [field.name for field in dataclasses.fields(parameter.default)]
-            arguments[key] = type(parameter.default)(
-                **{each: given.pop(each) for each in fields if each in given}
-            )  # type: ignore[misc]
+            settings: Any = type(parameter.default)
+            fields = [field.name for field in dataclasses.fields(settings)]
+            arguments[key] = settings(**{each: given.pop(each) for each in fields if each in given})
         elif key == "progress":
             arguments[key] = progress
     return function(**arguments, **given)

@@ -53,9 +53,8 @@ def detect(
 
     def errands() -> Iterator[Errand]:
         for number, image in enumerate(map(Path, images)):
-            folder = (
-                Path(explain, f"{number + 1}-{image.stem}" if len(images) > 1 else "") if explain else None
-            )
+            subfolder = f"{number + 1}-{image.stem}" if len(images) > 1 else ""
+            folder = Path(explain, subfolder) if explain else None
             try:
                 yield Errand(number, capture_of(image.absolute()), folder)
             except ImageError as error:
@@ -91,9 +90,8 @@ def score(
 
     labelled = load_labels(Path(labels))
     found = []
-    for each in detect(
-        [image.path for image in labelled.images], reading=reading, workers=workers, progress=progress
-    ):
+    images = [image.path for image in labelled.images]
+    for each in detect(images, reading=reading, workers=workers, progress=progress):
         if each.error:
             raise StreetTextError(f"There is no score without {each.image}. {each.error}")
         found.append(each.lines)

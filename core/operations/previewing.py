@@ -39,10 +39,11 @@ class Preview:
 
     def __str__(self) -> str:
         download = f" About {self.download_bytes / 1e6:,.0f} MB to download." if self.download_bytes else ""
-        return (
+        totals = (
             f"Images: {self.images:,}; with a position: {self.with_position:,}; "
             f"with a heading: {self.with_heading:,}. Left out: {self.left_out:,}.{download}"
-        ) + "".join(f"\n{count:>7,}  {reason} ({example})" for count, reason, example in self.reasons)
+        )
+        return totals + "".join(f"\n{count:>7,}  {why} ({example})" for count, why, example in self.reasons)
 
 
 def preview(
@@ -79,9 +80,8 @@ def preview(
         write_csv(Path(table), _COLUMNS, map(_row, found))
     for _ in found:
         pass
-    result.reasons = [
-        (count, reason, examples[reason]) for reason, count in reasons.most_common(MOST_REASONS)
-    ]
+    commonest = reasons.most_common(MOST_REASONS)
+    result.reasons = [(count, reason, examples[reason]) for reason, count in commonest]
     return result
 
 

@@ -26,7 +26,7 @@ USUAL_METRES = 10.0
 FARTHEST_METRES = 100.0
 # A sequence's captures are stored in order, though others' may lie between them.
 _REACH = 10_000
-_QUALITY = [cv2.IMWRITE_JPEG_QUALITY, 88]
+_QUALITY = 88
 
 
 @dataclass(frozen=True)
@@ -74,10 +74,8 @@ def view(
             "SELECT l.* FROM words w JOIN lines l ON l.id = w.line_id WHERE w.fid = ?", (word,)
         ).fetchone()
         stored = capture_of(row, opened)
-    pose, viewpoint = (
-        stored.pose,
-        _viewpoint(Capture("", stored.locator, stored.fingerprint, lens=stored.lens)),
-    )
+    pose = stored.pose
+    viewpoint = _viewpoint(Capture("", stored.locator, stored.fingerprint, lens=stored.lens))
     if line:
         azimuth, elevation = map(float, angles_of(pose.rotation() @ rays_at(line["yaw"], line["pitch"])))
         field_of_view = max(25.0, 2.5 * line["width"], 8 * line["height"] * width / height)
@@ -87,7 +85,7 @@ def view(
     to_camera = Pose(azimuth, elevation).rotation().T @ pose.rotation()
     details = (row["name"], (row["taken_at"] or "")[:10], row["author"], row["licence"])
     return Frame(
-        jpeg=cv2.imencode(".jpg", viewpoint.render(to_camera, eye), _QUALITY)[1].tobytes(),
+        jpeg=_jpeg(viewpoint.render(to_camera, eye)),
         aim=Aim(capture, azimuth, elevation),
         field_of_view=field_of_view,
         outlines=_outlines(words, viewpoint.camera, to_camera, eye),
@@ -123,11 +121,10 @@ def best_view(survey: PathLike, longitude: float, latitude: float) -> Aim:
     spot = Position(longitude, latitude)
     with read_survey(survey) as opened:
         near = captures_around(opened, spot, FARTHEST_METRES)
-        best = min(
-            near, key=lambda row: _unfitness(capture_of(row, opened), _camera_at(row), spot), default=None
-        )
-    if best is None:
+        unfitness = {row: _unfitness(capture_of(row, opened), _camera_at(row), spot) for row in near}
+    if not near:
         raise StreetTextError(f"No capture lies within {FARTHEST_METRES:.0f} m of that spot.")
+    best = min(near, key=unfitness.__getitem__)
     return Aim(best["fid"], 0.0 if best["heading"] is None else bearing(_camera_at(best), spot), 0.0)
 
 
@@ -135,9 +132,11 @@ def thumbnail(image: PathLike, width: int) -> bytes:
     """An upright JPEG of any image file that can be read."""
     pixels = open_capture(capture_of_file(Path(image)))[0].colour
     height = max(1, round(pixels.shape[0] * width / pixels.shape[1]))
-    return cv2.imencode(".jpg", cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA), _QUALITY)[
-        1
-    ].tobytes()
+    return _jpeg(cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA))
+
+
+def _jpeg(pixels: Floats) -> bytes:
+    return cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, _QUALITY])[1].tobytes()
 
 
 @lru_cache(maxsize=2)
@@ -151,9 +150,8 @@ def _outlines(words: list[sqlite3.Row], camera: Camera, to_camera: Floats, eye: 
         return []
     rays = camera.rays([json.loads(word["quad"]) for word in words]) @ to_camera.T
     corners = eye.points(rays)
-    overlaps = (corners.max(axis=1) > 0).all(axis=1) & (corners.min(axis=1) < (eye.width, eye.height)).all(
-        axis=1
-    )
+    top_left, bottom_right = corners.min(axis=1), corners.max(axis=1)
+    overlaps = ((bottom_right > 0) & (top_left < (eye.width, eye.height))).all(axis=1)
     visible = np.flatnonzero(overlaps & (rays[..., 1] > 0.05).all(axis=1))
     return [Outline(words[at]["fid"], words[at]["text"], corners[at]) for at in visible]
 

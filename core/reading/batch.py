@@ -40,9 +40,8 @@ def read_many(
         from .cluster import read_on_cluster
 
         return read_on_cluster(errands, count, settings, workers.scheduler)
-    return Run(
-        partial(run_errand, settings), _downloading_ahead(errands), LocalPool(workers.workers, count)
-    ).batches()
+    pool = LocalPool(workers.workers, count)
+    return Run(partial(run_errand, settings), _downloading_ahead(errands), pool).batches()
 
 
 def read_one(errand: Errand, settings: ReadingSettings, workers: WorkerSettings) -> Outcomes:

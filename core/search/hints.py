@@ -23,9 +23,8 @@ def telling_words(survey: Survey, count: int) -> list[str]:
     for term in islice(words, _TERMS_CONSIDERED):
         if spelling := _best_spelling(survey, term):
             text, confidence, seen = spelling
-            worth[text] = (
-                confidence**4 * min(len(term), 8) * math.log(1 + seen) * math.log(2 + captures / seen)
-            )
+            rarity = math.log(2 + captures / seen)
+            worth[text] = confidence**4 * min(len(term), 8) * math.log(1 + seen) * rarity
     return sorted(worth, key=lambda text: -worth[text])[:count]
 
 

@@ -14,8 +14,13 @@ MOST_SIGHTINGS = 20
 _SIGHTINGS = """
     SELECT w.fid, w.capture_id, w.line_id, w.azimuth, l.text,
            c.longitude, c.latitude, c.path, c.service, c.taken_at
-    FROM words w CROSS JOIN captures c ON c.fid = w.capture_id CROSS JOIN lines l ON l.id = w.line_id
+    FROM {words} w CROSS JOIN captures c ON c.fid = w.capture_id CROSS JOIN lines l ON l.id = w.line_id
 """
+_OF_A_WORD = _SIGHTINGS.format(words="words") + "WHERE w.fid = ?"
+_OTHERS_OF_A_SIGN = _SIGHTINGS.format(
+    words="""(SELECT fid, capture_id, line_id, azimuth FROM words
+              WHERE sign_id = ? AND capture_id != ? GROUP BY capture_id LIMIT ?)"""
+)
 
 
 @dataclass(frozen=True)
@@ -66,15 +71,11 @@ def hit_of(match: Match, phrase: Phrase, survey: Survey) -> Hit:
     word, execute = match.word, survey.connection.execute
     sightings = [sighting_of(word["fid"], survey) if word["fid"] else _lost_sighting(word["sign_id"], survey)]
     text = word["line"]
-    sign = execute("SELECT text, error_m, review FROM signs WHERE fid = ?", (word["sign_id"],)).fetchone()
-    if sign:
+    if voted := word["sign_text"]:
         # The voted spelling is the better one, unless it has lost what was asked for.
-        if sign["text"] != text and (sign["review"] == "corrected" or text_likeness(phrase, sign["text"])):
-            text = sign["text"]
-        others = execute(
-            f"{_SIGHTINGS} WHERE w.sign_id = ? AND w.capture_id != ? GROUP BY w.capture_id LIMIT ?",
-            (word["sign_id"], word["capture_id"], MOST_SIGHTINGS - 1),
-        )
+        if voted != text and (word["review"] == "corrected" or text_likeness(phrase, voted)):
+            text = voted
+        others = execute(_OTHERS_OF_A_SIGN, (word["sign_id"], word["capture_id"], MOST_SIGHTINGS - 1))
         sightings += [_sighting(row, survey) for row in others]
     best = sightings[0]
     return Hit(
@@ -87,8 +88,8 @@ def hit_of(match: Match, phrase: Phrase, survey: Survey) -> Hit:
         azimuth=best.azimuth,
         taken_at=best.taken_at,
         sign_id=word["sign_id"],
-        error_m=sign and sign["error_m"],
-        review=sign and sign["review"],
+        error_m=word["error_m"],
+        review=word["review"],
         sightings=sightings,
     )
 
@@ -104,9 +105,7 @@ def hit_of_sign(survey: Survey, sign_id: int, step: int) -> Hit | None:
 
 
 def sighting_of(word_id: int, survey: Survey) -> Sighting:
-    return _sighting(
-        survey.connection.execute(f"{_SIGHTINGS} WHERE w.fid = ?", (word_id,)).fetchone(), survey
-    )
+    return _sighting(survey.connection.execute(_OF_A_WORD, (word_id,)).fetchone(), survey)
 
 
 def _lost_sighting(sign_id: int, survey: Survey) -> Sighting:

@@ -42,14 +42,15 @@ class Wanted:
             shape(term.replace(*swap)) for pair in _RUN_TOGETHER for swap in (pair, pair[::-1])
         }
         shortest, longest = min(map(len, self.shapes)), max(map(len, self.shapes))
-        self._lengths_in_reach = range(
-            shortest - self.slips, longest + self.slips + 2
-        )  # A dash has no shape.
+        # One more, since a dash has no shape.
+        self._lengths_in_reach = range(shortest - self.slips, longest + self.slips + 2)
         # A sign that was partly hidden, or ran off the image.
         lengths = () if is_number else range(max(4, round(0.6 * len(term))), len(term))
         self.cut_offs = {part for length in lengths for part in (term[:length], term[-length:])}
+        # Streets say the same words again and again.
+        self.likeness = lru_cache(maxsize=4096)(self._likeness)
 
-    def likeness(self, other: str) -> float:
+    def _likeness(self, other: str) -> float:
         term = self.term
         if other == term:
             return EXACT
@@ -79,11 +80,9 @@ def text_likeness(phrase: Phrase, text: str) -> float:
     if phrase.is_exact:
         return EXACT
     whole = _wanted(phrase.joined)
-    runs = (
-        run
-        for run in _runs(words, len(whole.term) + whole.slips)
-        if run not in whole.cut_offs or len(phrase.words) == 1
-    )
+    runs = _runs(words, len(whole.term) + whole.slips)
+    if len(phrase.words) > 1:
+        runs -= whole.cut_offs
     in_order = max(map(whole.likeness, runs), default=0.0)
     each = [max(map(_wanted(word).likeness, words), default=0.0) for word in phrase.words]
     return max(in_order, OUT_OF_ORDER * sum(each) / len(each) if all(each) else 0.0)

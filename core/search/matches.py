@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice, takewhile
 
+import numpy as np
 from rapidfuzz import fuzz
 
 from ..folding import fold
@@ -16,7 +17,7 @@ from ..survey.file import Survey
 from ..survey.words import LONGEST_FOLLOWING
 from .likeness import EXACT, OUT_OF_ORDER, Wanted, text_likeness
 from .query import Phrase
-from .stored import StoredWords
+from .stored import Captures, StoredWords
 from .vocabulary import vocabulary_of
 
 # How much of a score rests on the reader's confidence, and how much on the term's rarity.
@@ -79,7 +80,7 @@ class Matcher:
         self.words = StoredWords(survey, only)
         self.terms = cache(self._terms)
 
-    def find(self, phrase: Phrase, among: set[int] | None = None, most: int | None = None) -> list[Match]:
+    def find(self, phrase: Phrase, among: Captures = None, most: int | None = None) -> list[Match]:
         """The best `most` matches, one for each sign or line. `among` limits it to some captures."""
         best, bar = _Best(), 0.0
         if phrase.is_exact or not phrase.quoted:
@@ -113,7 +114,7 @@ class Matcher:
         """About how many words answer the phrase."""
         return min(_total(self.terms(word, phrase.is_quoted(word))) for word in phrase.words)
 
-    def _across_spaces(self, phrase: Phrase, among: set[int] | None) -> Iterator[Match]:
+    def _across_spaces(self, phrase: Phrase, among: Captures) -> Iterator[Match]:
         """Lines where the phrase begins at one word and goes on into the next ones."""
         text = phrase.joined
         for split in range(1, len(text)):
@@ -125,14 +126,14 @@ class Matcher:
                     # Typed as one word, it is more likely one word than two that happen to meet.
                     yield _match(likeness * (EXACT if len(phrase.words) > 1 else 0.85), word)
 
-    def _in_one_image(self, phrase: Phrase, among: set[int] | None) -> Iterator[Match]:
+    def _in_one_image(self, phrase: Phrase, among: Captures) -> Iterator[Match]:
         """Captures that hold something like each of the words, found from the rarest two."""
-        rarest, second, *_ = sorted(
-            (self.terms(word, phrase.is_quoted(word)) for word in phrase.words), key=_total
-        )
+        alike = (self.terms(word, phrase.is_quoted(word)) for word in phrase.words)
+        rarest, second, *_ = sorted(alike, key=_total)
         if _total(second) <= _MOST_CAPTURES_TO_INTERSECT:
-            holding = {capture for term in second for capture in self.words.captures_with(term.text)}
-            among = holding if among is None else among & holding
+            one, other = (self.words.captures_with(term.text for term in each) for each in (rarest, second))
+            both = frozenset(one[np.isin(one, other)].tolist())
+            among = both if among is None else among & both
         words = (word for term in rarest for word in self.words.of(term.text, among))
         seen = set()
         for word in islice(words, self._effort and 10 * self._effort):
@@ -145,7 +146,7 @@ class Matcher:
                 seen.add(key)
                 yield _match(likeness, word)
 
-    def _corrected(self, phrase: Phrase, among: set[int] | None) -> Iterator[Match]:
+    def _corrected(self, phrase: Phrase, among: Captures) -> Iterator[Match]:
         """Signs whose text a person typed, in place of what was read; or vouched for, and is read no more."""
         rows = self._survey.connection.execute(
             """SELECT fid, text FROM signs

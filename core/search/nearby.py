@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..camera import Floats
 from ..options.search import SearchFilter
 from ..sources.ground import METRES_PER_DEGREE
 from ..survey.file import Survey
@@ -39,23 +40,27 @@ def find_pairs(
         around = {anchor.word["capture_id"] for anchor in anchors}
         for position in filter(None, {position_of(anchor.word) for anchor in anchors}):
             around.update(ids_in_square(survey, position, within + SIGHT_METRES))
-        others = matcher.find(commoner, around, most=count and 10 * count) if anchors else []
+        others = matcher.find(commoner, frozenset(around), most=count and 10 * count) if anchors else []
         matches, partners = (anchors, others) if is_wanted_rarer else (others, anchors)
-        pairs = _pair_up(matches, partners, within) if partners else []
+        pairs = _pair_up(matches, partners, within) if matches and partners else []
         if len(anchors) != count or len(pairs) >= (limit or 0):
             break
     return sorted(pairs, key=lambda pair: -pair.match.score)[:limit]
 
 
 def _pair_up(matches: list[Match], partners: list[Match], within: float) -> list[Pair]:
-    columns = ("longitude", "latitude", "capture_id", "fid")
-    longitudes, latitudes, captures, words = np.array(
-        [[partner.word[name] for name in columns] for partner in partners], float
-    ).T
-    scores = np.array([partner.score for partner in partners])
+    # In order of latitude, with the unplaced last, so that each match need look only at its own band.
+    order = np.argsort(_columns(partners)[:, 1], kind="stable")
+    partners = [partners[at] for at in order]
+    others, own = _columns(partners), _columns(matches)
+    reach = within / METRES_PER_DEGREE
+    starts = np.searchsorted(others[:, 1], own[:, 1] - reach)
+    ends = np.searchsorted(others[:, 1], own[:, 1] + reach, "right")
     pairs = []
-    for match in matches:
-        longitude, latitude, capture, word = np.array([match.word[name] for name in columns], float)
+    for match, (longitude, latitude, capture, word, _), start, end in zip(
+        matches, own, starts, ends, strict=True
+    ):
+        longitudes, latitudes, captures, words, scores = others[start:end].T
         east = (longitudes - longitude) * np.cos(np.radians(latitude))
         metres = np.hypot(east, latitudes - latitude) * METRES_PER_DEGREE
         is_near = np.where(np.isnan(metres), captures == capture, metres <= within) & (words != word)
@@ -63,5 +68,11 @@ def _pair_up(matches: list[Match], partners: list[Match], within: float) -> list
             worth = is_near * scores * (1 - 0.2 * np.nan_to_num(metres) / max(within, 1))
             best = int(worth.argmax())
             apart = None if np.isnan(metres[best]) else round(float(metres[best]), 1)
-            pairs.append(Pair(Match(match.score * float(worth[best]), match.word), partners[best], apart))
+            paired = Match(match.score * float(worth[best]), match.word)
+            pairs.append(Pair(paired, partners[start + best], apart))
     return pairs
+
+
+def _columns(matches: list[Match]) -> Floats:
+    names = ("longitude", "latitude", "capture_id", "fid")
+    return np.array([[*(match.word[name] for name in names), match.score] for match in matches], float)

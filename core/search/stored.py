@@ -1,23 +1,32 @@
 """The stored words that a search may see: those that pass its filter, and that no review has overruled."""
 
+import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ..capture import Position
 from ..options.search import SearchFilter
 from ..survey.file import Survey
 
+# The ids of the captures to look in, or None for all.
+Captures = frozenset[int] | None
+
 _AFTER_EVERY_LETTER = "\U0010ffff"
 _WORDS = """
     SELECT w.fid, w.capture_id, w.line_id, w.sign_id, w.confidence, l.text AS line,
-           coalesce(s.longitude, c.longitude) AS longitude, coalesce(s.latitude, c.latitude) AS latitude
+           coalesce(s.longitude, c.longitude) AS longitude, coalesce(s.latitude, c.latitude) AS latitude,
+           s.text AS sign_text, s.error_m, s.review
     FROM words w CROSS JOIN captures c ON c.fid = w.capture_id CROSS JOIN lines l ON l.id = w.line_id
     LEFT JOIN signs s ON s.fid = w.sign_id
 """
 # The same columns for a sign, by its best word. A reviewed sign outlives its words, and then has none.
 SIGN_AS_A_WORD = """
     SELECT (SELECT min(fid) FROM words WHERE sign_id = s.fid AND line_id = s.line_id) AS fid,
-           w.capture_id, s.line_id, w.sign_id, 1.0 AS confidence, s.text AS line, s.longitude, s.latitude
+           w.capture_id, s.line_id, w.sign_id, 1.0 AS confidence, s.text AS line, s.longitude, s.latitude,
+           s.text AS sign_text, s.error_m, s.review
     FROM (SELECT fid AS sign_id, capture_id FROM signs) w
     CROSS JOIN signs s ON s.fid = w.sign_id CROSS JOIN captures c ON c.fid = w.capture_id
 """
@@ -27,12 +36,13 @@ _AS_READ = "(s.review IS NULL OR s.review = 'accepted') AND w.confidence >= :con
 class StoredWords:
     def __init__(self, survey: Survey, only: SearchFilter) -> None:
         self._connection = survey.connection
-        self._among: set[int] | None = None
         self._values: dict[str, object] = {"confidence": only.min_confidence}
         self._filter, self._area = "", None
-        self._connection.create_function("is_among", 1, self._is_among)
-        self._met: set[int] = set()
+        # SQLite asks these sets about each word, with no Python code in between.
+        self._among, self._met = set[int](), set[int]()
+        self._connection.create_function("is_among", 1, self._among.__contains__)
         self._connection.create_function("is_met", 1, self._met.__contains__)
+        self._given: Captures = None
         if only.since:
             self._filter += " AND c.taken_at >= :since"
             self._values["since"] = only.since.isoformat()
@@ -47,11 +57,11 @@ class StoredWords:
                                 AND coalesce(s.latitude, c.latitude) BETWEEN :south AND :north"""
             self._values |= zip(("west", "south", "east", "north"), self._area.bounds, strict=True)
 
-    def of(self, term: str, among: set[int] | None) -> Iterator[sqlite3.Row]:
+    def of(self, term: str, among: Captures) -> Iterator[sqlite3.Row]:
         """The surest first."""
         return self._rows(f"w.term = :term AND {_AS_READ} ORDER BY w.confidence DESC", among, term=term)
 
-    def best_of(self, term: str, among: set[int] | None) -> Iterator[sqlite3.Row]:
+    def best_of(self, term: str, among: Captures) -> Iterator[sqlite3.Row]:
         """The same, but a sign's further sightings are passed over before the costly joins."""
         self._met.clear()
         condition = f"w.term = :term AND NOT is_met(w.sign_id) AND {_AS_READ} ORDER BY w.confidence DESC"
@@ -60,30 +70,36 @@ class StoredWords:
                 self._met.add(row["sign_id"])
             yield row
 
-    def followed_by(self, term: str, start: str, among: set[int] | None) -> Iterator[sqlite3.Row]:
+    def followed_by(self, term: str, start: str, among: Captures) -> Iterator[sqlite3.Row]:
         condition = f"w.term = :term AND w.following BETWEEN :start AND :end AND {_AS_READ}"
         return self._rows(condition, among, term=term, start=start, end=start + _AFTER_EVERY_LETTER)
 
-    def of_reviewed_sign(self, sign_id: int, among: set[int] | None) -> Iterator[sqlite3.Row]:
+    def of_reviewed_sign(self, sign_id: int, among: Captures) -> Iterator[sqlite3.Row]:
         return self._rows("w.sign_id = :sign", among, SIGN_AS_A_WORD, sign=sign_id)
 
-    def captures_with(self, term: str) -> list[int]:
-        rows = self._connection.execute("SELECT capture_id FROM words WHERE term = ?", (term,))
-        return [row[0] for row in rows]
+    def captures_with(self, terms: Iterable[str]) -> NDArray[np.int64]:
+        """One long string is several times quicker to fetch than its rows."""
+        query = "SELECT group_concat(capture_id) FROM json_each(?) CROSS JOIN words ON term = value"
+        [ids] = self._connection.execute(query, (json.dumps(list(terms)),)).fetchone()
+        return np.fromstring(ids or "", np.int64, sep=",")
 
     def all_in(self, capture_id: int) -> str:
         query = "SELECT words FROM captures WHERE fid = ?"
         return self._connection.execute(query, (capture_id,)).fetchone()[0]
 
     def _rows(
-        self, condition: str, among: set[int] | None, select: str = _WORDS, **values: object
+        self, condition: str, among: Captures, select: str = _WORDS, **values: object
     ) -> Iterator[sqlite3.Row]:
-        self._among = among
-        for row in self._connection.execute(
-            f"{select} WHERE is_among(w.capture_id) {self._filter} AND {condition}", self._values | values
-        ):
+        if among is not None:
+            self._look_among(among)
+            condition = f"is_among(w.capture_id) AND {condition}"
+        query = f"{select} WHERE TRUE {self._filter} AND {condition}"
+        for row in self._connection.execute(query, self._values | values):
             if self._area is None or self._area.holds(Position(row["longitude"], row["latitude"])):
                 yield row
 
-    def _is_among(self, capture_id: int) -> bool:
-        return self._among is None or capture_id in self._among
+    def _look_among(self, captures: frozenset[int]) -> None:
+        if captures is not self._given:
+            self._given = captures
+            self._among.clear()
+            self._among.update(captures)

@@ -85,10 +85,8 @@ def _compare(before: Period, after: Period, flat: FlatMap) -> list[Row]:
     known |= {pair.second for pair in replaced.values()}
 
     rows = []
-    seen_again, seen_before = (
-        _in_view(before.signs, after.coverage, flat),
-        _in_view(after.signs, before.coverage, flat),
-    )
+    seen_again = _in_view(before.signs, after.coverage, flat)
+    seen_before = _in_view(after.signs, before.coverage, flat)
     for number, sign in enumerate(before.signs):
         if pair := kept.get(number) or replaced.get(number):
             rows.append(_row("unchanged" if number in kept else "changed", sign, after.signs[pair.second]))

@@ -90,9 +90,8 @@ class Coverage:
         """Whether each was near and in view of a camera; and, if its facing is known, turned towards it."""
         shape, camera = self._tree.query(shapes, "dwithin", SIGHT_METRES)
         sight_lines = shapely.shortest_line(self._tree.geometries[camera], shapes[shape])
-        azimuth = (
-            _bearing(shapely.get_coordinates(sight_lines)[1::2] - self._places[camera]) - self._north[camera]
-        )
+        on_the_map = _bearing(shapely.get_coordinates(sight_lines)[1::2] - self._places[camera])
+        azimuth = on_the_map - self._north[camera]
         in_view = np.abs(signed(azimuth - self._middle[camera])) <= self._half_view[camera]
         if facings is not None:
             in_view &= ~(np.abs(signed(azimuth + 180 - facings[shape])) > WIDEST_VIEW)

@@ -41,10 +41,7 @@ class Rays(NamedTuple):
         reach = np.cos(elevation) ** 2 / np.radians(sightings.height.clip(0.01))
         breadth = 2 * np.tan(np.radians(sightings.width.clip(0.01, 120)) / 2) / np.cos(elevation)
         direction = np.sin(azimuth), np.cos(azimuth), np.tan(elevation)
-        errors = (
-            np.full(len(reach), each)
-            for each in (settings.position_error, np.radians(settings.heading_error))
-        )
+        errors = np.outer([settings.position_error, np.radians(settings.heading_error)], np.ones(len(reach)))
         return cls(sightings.x, sightings.y, *direction, reach, breadth, *errors)
 
     def take(self, chosen: Indices) -> "Rays":
@@ -76,9 +73,8 @@ class Misses:
         self._turn = turning / (position + turning) * aside / self.distance
         rising = GROUND_ERROR**2 + TILT_ERROR**2 * roughly + rays.slope**2 * self._trust_in_size * sizing
         self.deviations = np.sqrt([position + turning, position + sizing, rising])
-        self.misses = (
-            np.stack([aside, ahead - by_size, height - self.distance * rays.slope]) / self.deviations
-        )
+        above = height - self.distance * rays.slope
+        self.misses = np.stack([aside, ahead - by_size, above]) / self.deviations
 
     @property
     def cost(self) -> Floats:

@@ -44,9 +44,8 @@ def read_layer(source: Path) -> tuple[Shapes, list[Row]]:
     shapes[shapely.is_empty(shapes)] = None
     if (np.abs(shapely.get_coordinates(shapes)) > (360, 90)).any():
         raise UsageError(f"{path} has coordinates that lie outside its coordinate system, {meta['crs']}.")
-    values = [
-        [None if each != each else each for each in column.tolist()] for column in columns
-    ]  # NaN is NULL
+    # NaN, which stands for NULL, is the one value that differs from itself.
+    values = [[each if each == each else None for each in column.tolist()] for column in columns]
     rows = [dict(zip(meta["fields"], row, strict=True)) for _, *row in zip(shapes, *values, strict=True)]
     return shapes, rows
 

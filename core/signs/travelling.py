@@ -48,9 +48,8 @@ def find_travelling(sightings: Sightings, settings: PlacingSettings) -> Mask:
     followed = np.unique(first[sightings.capture[second] - sightings.capture[first] == 1])
     is_persistent = np.bincount(group[followed], minlength=group.max() + 1) >= 2
 
-    east, north, _ = (
-        mean_of(group, axis)[group] for axis in rays_at(sightings.azimuth, sightings.elevation).T
-    )
+    rays = rays_at(sightings.azimuth, sightings.elevation)
+    east, north, _ = (mean_of(group, axis)[group] for axis in rays.T)
     x, y = (axis - mean_of(group, axis)[group] for axis in (sightings.x, sightings.y))
     approach = variance_of(group, x * east + y * north)
     passing = variance_of(group, x, y) - approach

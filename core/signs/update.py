@@ -124,7 +124,7 @@ def _store(survey: Survey, region: Region, signs: Signs, sign_ids: Indices, grou
     columns = [
         *(
             sign_ids,
-            np.array(signs.text, dtype=object),
+            np.array(signs.text, object),
             signs.captures,
             signs.error.round(1),
             first_seen,

@@ -25,11 +25,8 @@ def word_signs(sightings: Sightings, marks: Marks, sign: Indices) -> tuple[list[
     in_best_view = sightings.capture[example] == sightings.capture[best][sign[example]]
     is_confirmed = np.bincount(run, count > 1) > 0
 
-    in_order, bounds, sign_of = (
-        marks.of[order].tolist(),
-        [*starts.tolist(), len(order)],
-        sign[example].tolist(),
-    )
+    in_order, sign_of = marks.of[order].tolist(), sign[example].tolist()
+    bounds = [*starts.tolist(), len(order)]
     lines, used = defaultdict(list), set[int]()
     candidates = np.flatnonzero(in_best_view | is_confirmed)
     for each in candidates[np.lexsort([-merit[candidates], ~is_confirmed[candidates]])].tolist():

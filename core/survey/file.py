@@ -74,7 +74,7 @@ class Survey:
 
     def real_name(self, stored: str) -> str:
         folder, slash, name = stored.rpartition("/")
-        return _real_folder(folder + slash, self.path) + name
+        return _real_folder(folder + slash, str(self.path)) + name
 
 
 @contextmanager
@@ -174,5 +174,5 @@ def _stored_folder(folder: str, survey: Path) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _real_folder(stored: str, survey: Path) -> str:
-    return os.path.normpath(survey.parent / stored).rstrip(os.sep) + os.sep
+def _real_folder(stored: str, survey: str) -> str:
+    return os.path.normpath(Path(survey).parent / stored).rstrip(os.sep) + os.sep

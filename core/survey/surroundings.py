@@ -14,14 +14,13 @@ def ids_in_square(survey: Survey, centre: Position, metres: float) -> list[int]:
     tall = metres / METRES_PER_DEGREE
     wide = tall / max(math.cos(math.radians(centre.latitude)), 1e-6)
     west, east = (turn(centre.longitude - wide), turn(centre.longitude + wide)) if wide < 180 else (-180, 180)
-    return [
-        row[0]
-        for span in ([(west, east)] if west <= east else [(west, 180), (-180, east)])
-        for row in survey.connection.execute(
-            "SELECT id FROM rtree_captures_geom WHERE maxx >= ? AND minx <= ? AND maxy >= ? AND miny <= ?",
-            (*span, centre.latitude - tall, centre.latitude + tall),
-        )
-    ]
+    query = """SELECT json_group_array(id) FROM rtree_captures_geom
+               WHERE maxx >= ? AND minx <= ? AND maxy >= ? AND miny <= ?"""
+    ids = []
+    for span in [(west, east)] if west <= east else [(west, 180), (-180, east)]:
+        bounds = (*span, centre.latitude - tall, centre.latitude + tall)
+        ids += json.loads(survey.connection.execute(query, bounds).fetchone()[0])
+    return ids
 
 
 def captures_around(survey: Survey, centre: Position, metres: float) -> list[sqlite3.Row]:

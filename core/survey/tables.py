@@ -62,7 +62,8 @@ OTHER_TABLES = """
     CREATE INDEX captures_by_fingerprint ON captures (fingerprint);
     CREATE INDEX captures_by_status ON captures (status);
     CREATE INDEX words_by_capture ON words (capture_id);
-    CREATE INDEX words_by_sign ON words (sign_id) WHERE sign_id NOT NULL;
+    -- It holds all that a hit's sightings need, which would otherwise cost a page of words each.
+    CREATE INDEX words_by_sign ON words (sign_id, capture_id, line_id, azimuth) WHERE sign_id NOT NULL;
     CREATE INDEX words_by_term ON words (term, confidence DESC, capture_id);
     CREATE INDEX words_by_phrase ON words (term, following) WHERE following NOT NULL;
 

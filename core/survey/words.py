@@ -61,9 +61,8 @@ def derive_directions(survey: Survey, capture_id: int) -> None:
     execute, capture = survey.connection.execute, capture_row(survey, capture_id)
     heading = capture["recorded_heading"]
     if heading is not None:
-        heading = (
-            (-heading if capture["heading_mirrored"] else heading) + (capture["heading_offset"] or 0)
-        ) % 360
+        handedness = -1 if capture["heading_mirrored"] else 1
+        heading = (handedness * heading + (capture["heading_offset"] or 0)) % 360
     geom = point(capture["longitude"], capture["latitude"])
     execute("UPDATE captures SET geom = ?, heading = ? WHERE fid = ?", (geom, heading, capture_id))
     words = execute("SELECT fid, yaw, pitch FROM words WHERE capture_id = ?", (capture_id,)).fetchall()

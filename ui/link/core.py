@@ -66,6 +66,10 @@ class Core(QObject):
                 future.set_exception(error)
                 return future
 
+    def answer(self, call: str, values: Values, lane: str, is_cancelled: Callable[[], bool]) -> Reply:
+        """Ask, and wait. Not for the main thread."""
+        return self._awaited(self.request(call, values, lane), is_cancelled)
+
     def run(self, call: str, values: Values, on_step: OnStep, is_cancelled: Callable[[], bool]) -> Reply:
         """Do a long job, and wait for it. Not for the main thread."""
         survey = values.get("survey")
@@ -79,13 +83,7 @@ class Core(QObject):
         process = self._start()
         self._jobs.add(process)
         try:
-            future = process.ask(call, values, on_progress=report)
-            while not wait([future], timeout=0.05).done:
-                if is_cancelled():
-                    raise Cancelled
-            return future.result()
-        except CoreError as error:
-            raise self._noting(error) from None
+            return self._awaited(process.ask(call, values, on_progress=report), is_cancelled)
         finally:
             process.close()
             process.wait()
@@ -124,6 +122,15 @@ class Core(QObject):
             return CoreProcess(self.environment.python, {**child_variables(), **token_variables()})
         except OSError as error:
             raise CoreError(tr("Street Text's core can't be started: {}.").format(error.strerror)) from error
+
+    def _awaited(self, future: Future[Reply], is_cancelled: Callable[[], bool]) -> Reply:
+        while not wait([future], timeout=0.02).done:
+            if is_cancelled():
+                raise Cancelled
+        try:
+            return future.result()
+        except CoreError as error:
+            raise self._noting(error) from None
 
     def _noting(self, error: CoreError) -> CoreError:
         """An environment that has lost a library is made again by the next set-up."""

@@ -39,9 +39,8 @@ class Environment:
         if not (self._finished_mark.exists() and self.python.exists()):
             return False
         # An upgrade of QGIS can take away the Python that it was built on.
-        settings = (
-            line.partition("=") for line in (self.folder / "pyvenv.cfg").read_text("utf-8").splitlines()
-        )
+        lines = (self.folder / "pyvenv.cfg").read_text("utf-8").splitlines()
+        settings = (line.partition("=") for line in lines)
         return all(Path(value.strip()).exists() for name, _, value in settings if name.strip() == "home")
 
     def mark_broken(self) -> None:

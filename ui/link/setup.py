@@ -19,21 +19,14 @@ class Shortfall:
 
     def __str__(self) -> str:
         if self.models and self.tesseract:
-            return (
-                tr("No text can be read until there is Tesseract or PP-OCR.")
-                + f"\n\n{self.tesseract}\n\n{self.models}"
-            )
-        if self.models:
-            return (
-                tr("Street Text is ready, and reads with its built-in engine. PP-OCR would read more.")
-                + f"\n\n{self.models}"
-            )
-        if self.tesseract:
-            return (
-                tr("Street Text is ready, and reads with PP-OCR. Its other engines need Tesseract.")
-                + f"\n\n{self.tesseract}"
-            )
-        return tr("Street Text is ready.")
+            verdict = tr("No text can be read until there is Tesseract or PP-OCR.")
+        elif self.models:
+            verdict = tr("Street Text is ready, and reads with its built-in engine. PP-OCR would read more.")
+        elif self.tesseract:
+            verdict = tr("Street Text is ready, and reads with PP-OCR. Its other engines need Tesseract.")
+        else:
+            verdict = tr("Street Text is ready.")
+        return "\n\n".join(filter(None, [verdict, self.tesseract, self.models]))
 
 
 def set_up(core: Core, reading: Values, on_step: OnStep, is_cancelled: Callable[[], bool]) -> Shortfall:
@@ -42,15 +35,13 @@ def set_up(core: Core, reading: Values, on_step: OnStep, is_cancelled: Callable[
     try:
         core.environment.install(on_step, is_cancelled)
     except OSError as error:
-        raise CoreError(
-            tr("Set-up can't write to {}: {}.").format(core.environment.home, error.strerror)
-        ) from error
+        message = tr("Set-up can't write to {}: {}.").format(core.environment.home, error.strerror)
+        raise CoreError(message) from error
 
     on_step(tr("Checking the engines"), 0.8)
     values = {name: reading.get(name) for name in ("language", "models")}
-    needs = {
-        each["name"]: each["needs"] for each in core.run("engines", values, on_step, is_cancelled)["result"]
-    }
+    engines = core.run("engines", values, on_step, is_cancelled)["result"]
+    needs = {engine["name"]: engine["needs"] for engine in engines}
     if needs["ppocr"] and not values["models"]:
         try:
             reply = core.run("fetch-models", {"language": values["language"]}, on_step, is_cancelled)

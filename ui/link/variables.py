@@ -55,8 +55,5 @@ def token_variables() -> dict[str, str]:
 def unlock_token() -> bool:
     """Ask for the store's master password if a token needs it. Says whether that just made it available."""
     store = QgsApplication.authManager()
-    return (
-        store.existsAuthSetting(TOKEN_KEY)
-        and not store.masterPasswordIsSet()
-        and store.setMasterPassword(True)
-    )
+    is_locked_away = store.existsAuthSetting(TOKEN_KEY) and not store.masterPasswordIsSet()
+    return is_locked_away and store.setMasterPassword(True)

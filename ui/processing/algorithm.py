@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from html import escape
 from pathlib import Path
+from threading import get_ident
 from typing import Any
 
 from qgis.core import (
@@ -101,7 +102,11 @@ class CommandAlgorithm(QgsProcessingAlgorithm):
         try:
             if not self._core.environment.is_ready:
                 feedback.pushInfo(str(set_up(self._core, values, on_step, feedback.isCanceled)))
-            reply = self._core.run(call, values, on_step, feedback.isCanceled)
+            if call == "search" and values["limit"] != 0:
+                # The resident process has the vocabulary at hand. In its own lane, nothing supersedes it.
+                reply = self._core.answer(call, values, f"thread {get_ident()}", feedback.isCanceled)
+            else:
+                reply = self._core.run(call, values, on_step, feedback.isCanceled)
         except Cancelled:
             raise QgsProcessingException(tr("Stopped. What was finished is kept.")) from None
         except CoreError as error:

@@ -72,24 +72,18 @@ class DetectText(CommandAlgorithm):
     def processAlgorithm(
         self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> dict[str, Any]:
-        source, layer = (
-            self.parameterAsSource(parameters, "INPUT", context),
-            self._input_layer(parameters, context),
-        )
+        source = self.parameterAsSource(parameters, "INPUT", context)
+        layer = self._input_layer(parameters, context)
         if source is None:
             raise QgsProcessingException(self.invalidSourceError(parameters, "INPUT"))
         values, fields = self.values(parameters, context, feedback), source.fields()
         if which := identify(layer):
             if which[1] != "captures":
                 raise QgsProcessingException(tr("Choose the survey's captures layer."))
-            chosen = (
-                source.allFeatureIds()
-                if getattr(parameters["INPUT"], "selectedFeaturesOnly", False)
-                else None
-            )
-            summary = self.run_core("read", {**values, "survey": which[0], "captures": chosen}, feedback)[
-                "summary"
-            ]
+            is_selection = getattr(parameters["INPUT"], "selectedFeaturesOnly", False)
+            chosen = source.allFeatureIds() if is_selection else None
+            values |= {"survey": which[0], "captures": chosen}
+            summary = self.run_core("read", values, feedback)["summary"]
             captures = QgsVectorLayer(layer_source(*which), "", "ogr")
             features = captures.getFeatures() if chosen is None else captures.getFeatures(chosen)
         else:
@@ -144,9 +138,8 @@ def _usual_field(names: list[str]) -> str:
 
 def _folders(layer: QgsVectorLayer | None, context: QgsProcessingContext) -> list[Path]:
     """Where a relative path may start: at the layer's file, or at the project."""
-    file = layer is not None and QgsProviderRegistry.instance().decodeUri(
-        layer.providerType(), layer.source()
-    ).get("path")
+    decode = QgsProviderRegistry.instance().decodeUri
+    file = layer is not None and decode(layer.providerType(), layer.source()).get("path")
     home = context.project() and context.project().homePath()
     return [*([Path(file).parent] if file else []), *([Path(home)] if home else []), Path.cwd()]
 

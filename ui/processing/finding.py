@@ -34,9 +34,8 @@ class Finding(CommandAlgorithm):
     def processAlgorithm(
         self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> dict[str, Any]:
-        found = self.run_core(self._command.name, self.values(parameters, context, feedback), feedback)[
-            "result"
-        ]
+        values = self.values(parameters, context, feedback)
+        found = self.run_core(self._command.name, values, feedback)["result"]
         fields = fields_of(HIT_COLUMNS if self._command is SEARCH else PLACE_COLUMNS)
         sink, output = self.parameterAsSink(
             parameters, "OUTPUT", context, fields, QgsWkbTypes.Type.Point, wgs84()

@@ -109,12 +109,10 @@ def value_of(
     if parameters.get(name) is None:
         return None
     if kind is Kind.DATE:
-        return (
-            QgsProcessingParameters.parameterAsDate(
-                algorithm.parameterDefinition(name), parameters, context
-            ).toString(Qt.DateFormat.ISODate)
-            or None
+        day = QgsProcessingParameters.parameterAsDate(
+            algorithm.parameterDefinition(name), parameters, context
         )
+        return day.toString(Qt.DateFormat.ISODate) or None
     if kind is Kind.CRS:
         return crs_text(algorithm.parameterAsCrs(*given))
     if kind is Kind.FEATURES:
@@ -136,8 +134,6 @@ def _area(
     if (source := algorithm.parameterAsSource(parameters, name + _POLYGONS, context)) is not None:
         polygons = [feature.geometry() for feature in source.getFeatures()]
         return area_of_polygons(polygons, source.sourceCrs(), context.transformContext())
-    return (
-        area_of_box(algorithm.parameterAsExtent(parameters, name, context, wgs84()))
-        if parameters.get(name)
-        else None
-    )
+    if parameters.get(name):
+        return area_of_box(algorithm.parameterAsExtent(parameters, name, context, wgs84()))
+    return None

@@ -30,9 +30,8 @@ class HintPage(QWidget):
     def fill(self, hints: dict[str, Any], query: str, is_filtered_by_area: bool) -> None:
         self.words = hints["words"]
         if query:
-            heading = tr("Nothing matches “{}”.").format(query) + (
-                " " + tr("Did you mean:") if self.words else ""
-            )
+            offer = tr("Did you mean:") if self.words else ""
+            heading = " ".join([tr("Nothing matches “{}”.").format(query), offer]).strip()
         else:
             heading = tr("Seen in this survey:") if self.words else tr("No words have been read yet.")
         self.heading.setText(heading)
@@ -42,11 +41,10 @@ class HintPage(QWidget):
         )
         self._links.setText(f'<p style="line-height: 150%">{"&nbsp;&nbsp;·&nbsp; ".join(links)}</p>')
         self._links.setVisible(bool(self.words))
-        coverage = (
-            tr("{read:,} of {captures:,} images in view have been read.")
-            if is_filtered_by_area
-            else tr("{read:,} of {captures:,} images have been read.")
-        )
+        if is_filtered_by_area:
+            coverage = tr("{read:,} of {captures:,} images in view have been read.")
+        else:
+            coverage = tr("{read:,} of {captures:,} images have been read.")
         self.coverage.setText(coverage.format(**hints))
 
     def _choose(self, link: str) -> None:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from concurrent.futures import wait
-
 from qgis.core import QgsFeedback, QgsLocatorContext, QgsLocatorFilter, QgsLocatorResult
 
 from ..appearance import NAME, plugin_icon
+from ..link.process import Cancelled, CoreError
 from ..workbench import Workbench
 from .captions import hit_caption
 
@@ -35,13 +34,12 @@ class TextLocator(QgsLocatorFilter):
         survey = self._bench.surveys.current
         if not (survey and text.strip()):
             return
-        future = self._bench.core.request(
-            "search", {"survey": survey, "query": text, "limit": _LISTED}, "locator"
-        )
-        while not wait([future], timeout=0.02).done:
-            if feedback.isCanceled():
-                return
-        for hit in [] if future.exception() else future.result()["result"]:
+        values = {"survey": survey, "query": text, "limit": _LISTED}
+        try:
+            hits = self._bench.core.answer("search", values, "locator", feedback.isCanceled)["result"]
+        except (Cancelled, CoreError):
+            return
+        for hit in hits:
             result = QgsLocatorResult(self, hit["text"], hit)
             result.description, result.score, result.icon = hit_caption(hit), hit["score"], plugin_icon()
             self.resultFetched.emit(result)

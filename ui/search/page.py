@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from qgis.core import QgsProject, QgsVectorLayer
+from qgis.core import QgsPointXY, QgsProject, QgsVectorLayer
 from qgis.gui import QgsFilterLineEdit
 from qgis.PyQt.QtCore import Qt, QTimer
 from qgis.PyQt.QtGui import QKeySequence, QPixmap
@@ -98,14 +98,8 @@ class SearchPage(QWidget):
             return
         self._question += 1
         if self.query.text().strip():
-            self._bench.ask(
-                "search",
-                partial(self._show_hits, self._question, then_go),
-                self._fail,
-                lane="search",
-                limit=LISTED,
-                **self._values(),
-            )
+            show = partial(self._show_hits, self._question, then_go)
+            self._bench.ask("search", show, self._fail, lane="search", limit=LISTED, **self._values())
         else:
             self._show_hits(self._question, False, [])
 
@@ -121,11 +115,7 @@ class SearchPage(QWidget):
         self._bench.ask("locate-capture", self._show_places, lane="locate", capture=capture)
 
     def zoom_to_all(self) -> None:
-        self._with_all_hits(
-            lambda hits: frame(
-                self._bench.canvas, [point_of(hit) for hit in hits if hit["longitude"] is not None]
-            )
-        )
+        self._with_all_hits(lambda hits: frame(self._bench.canvas, _points_of(hits)))
 
     def save_as_layer(self) -> None:
         self._with_all_hits(self._add_layer)
@@ -160,11 +150,8 @@ class SearchPage(QWidget):
         return {option.name: reading_values().get(option.name) for option in LOCATE.options}
 
     def _area(self) -> str | None:
-        return (
-            visible_area(self._bench.canvas)
-            if self.filter_button.isChecked() and self.in_view.isChecked()
-            else None
-        )
+        is_wanted = self.filter_button.isChecked() and self.in_view.isChecked()
+        return visible_area(self._bench.canvas) if is_wanted else None
 
     def _show_hits(self, question: int, then_go: bool, hits: list[dict[str, Any]]) -> None:
         if question != self._question:
@@ -172,13 +159,8 @@ class SearchPage(QWidget):
         self._answered = question
         if not hits:
             query, area = self.query.text().strip(), self._area()
-            self._bench.ask(
-                "hints",
-                partial(self._show_hints, question, query, bool(area)),
-                lane="search",
-                query=query,
-                area=area,
-            )
+            show = partial(self._show_hints, question, query, bool(area))
+            self._bench.ask("hints", show, lane="search", query=query, area=area)
             return
         self._list(hits, tr("The best {}") if len(hits) == LISTED else tr("Hits: {}"))
         if then_go:
@@ -271,3 +253,7 @@ class SearchPage(QWidget):
             self.search()
         else:
             self._retry.start()
+
+
+def _points_of(hits: list[dict[str, Any]]) -> list[QgsPointXY]:
+    return [point_of(hit) for hit in hits if hit["longitude"] is not None]

@@ -25,10 +25,8 @@ class WelcomePage(QWidget):
         bench.jobs.started.connect(self._follow_jobs)
         bench.jobs.idle.connect(self._follow_jobs)
 
-        logo, pitch = (
-            QLabel(),
-            plain_label(tr("Search the words in street imagery, and see where they stand.")),
-        )
+        logo = QLabel()
+        pitch = plain_label(tr("Search the words in street imagery, and see where they stand."))
         logo.setPixmap(plugin_icon().pixmap(64, 64))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(24, 12, 24, 12)

@@ -117,9 +117,7 @@ class Screen(QWidget):
             super().keyPressEvent(event)
 
     def _word_at(self, point: QPoint) -> str | None:
-        inside = (
-            text
-            for _, text, outline in self.outlines
-            if outline.containsPoint(QPointF(point), Qt.FillRule.WindingFill)
-        )
-        return next(inside, None)
+        for _, text, outline in self.outlines:
+            if outline.containsPoint(QPointF(point), Qt.FillRule.WindingFill):
+                return text
+        return None

@@ -110,9 +110,8 @@ def _assignments(text: str) -> dict[str, str]:
 
 def _is_leica(row: list[str]) -> bool:
     matrix = row[_LEICA_MATRIX]
-    return (
-        len(matrix) == 9 and is_image(row[0].strip()) and all(abs(number_in(cell)) < 1.001 for cell in matrix)
-    )
+    is_rotation = len(matrix) == 9 and all(abs(number_in(cell)) < 1.001 for cell in matrix)
+    return is_rotation and is_image(row[0].strip())
 
 
 def _is_data(row: list[str], columns: dict[str, int]) -> bool:

@@ -35,11 +35,11 @@ def find(source: Path, settings: SourceSettings, tick: Tick) -> Iterator[Shot | 
         raise UsageError("A pose table (--poses) goes with a folder of images.")
     path = absolute(settings.poses or source)
     tables = read_tables(path, settings)
-    images = (
-        Images(source, path.parent) if in_folder else Images(path.parent, path.parent, _DEPTH_BELOW_TABLE)
-    )
     if in_folder:
+        images = Images(source, path.parent)
         _check_names(tables, images, source)
+    else:
+        images = Images(path.parent, path.parent, _DEPTH_BELOW_TABLE)
     for table in tables:
         _check_axes(table, images)
     for table in tables:
