@@ -7,6 +7,8 @@ NEWER_QGIS ?= build/qgis-3.44
 UV := build/uv/bin/uv
 export PATH := $(CURDIR)/build/uv/bin:$(PATH)
 export UV_SYSTEM_CERTS := 1
+# The peers and the training tools load onnxruntime too.
+export ORT_DISABLE_TELEMETRY := 1
 
 QGIS_PACKAGES := qgis python3-qgis python3-pip tesseract-ocr tesseract-ocr-eng
 TEST_PACKAGES := $(QGIS_PACKAGES) xvfb xauth python3-gdal fonts-dejavu-core fonts-wqy-microhei tesseract-ocr-fra
