@@ -9,7 +9,7 @@ import av
 import numpy as np
 from av.container import InputContainer
 
-from ..camera import Lens, Sphere
+from ..camera import Lens, Pinhole, Sphere
 from ..capture import LeftOut, Position, VideoFrame
 from ..errors import ImageError, UsageError
 from ..options.sources import SourceSettings
@@ -18,7 +18,7 @@ from .files import fingerprint_of, opened
 from .gopro import embedded_gps
 from .ground import distance
 from .header import Header
-from .lenses import lens_of
+from .lenses import lens_of, overridden
 from .shot import Shot, Tick
 from .track import Track, read_gpx
 
@@ -27,6 +27,7 @@ DEFAULT_SPACING_METRES = 3.0
 _CONTAINERS = {"format_whitelist": "mov,mp4,matroska,webm,avi", "protocol_whitelist": "file"}
 _LONGEST_SECONDS = 24 * 3600
 _MOST_FRAMES_PER_SECOND = 120.0
+_GUESSED_LENS = "The video names no lens, so 65° is assumed. Give --field-of-view: a GoPro's is 90° to 120°."
 
 
 def open_video(path: Path) -> InputContainer:
@@ -85,6 +86,9 @@ class _Video:
             self._rate = min(float(stream.average_rate or stream.guessed_rate or 1), _MOST_FRAMES_PER_SECOND)
             self.duration = _duration(video)
             self._lens = _lens(video)
+            self._is_lens_guessed = (
+                overridden(self._lens, settings) == Pinhole() and not settings.field_of_view
+            )
             start = _start(video, settings)
             video.seek(0)
             fixes, stamps = embedded_gps(video)
@@ -119,6 +123,7 @@ class _Video:
             position_source=self._position_source,
             lens=self._lens,
             taken_at=self._time_at and self._time_at(seconds),
+            note=_GUESSED_LENS if self._is_lens_guessed else None,
         )
 
     def _frames(self) -> Iterator[float]:

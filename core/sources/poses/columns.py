@@ -21,7 +21,7 @@ _TITLES = {
     "x": "easting x east xcoord xcoordinate pointx projectedx rechtswert e",
     "y": "northing y north ycoord ycoordinate pointy projectedy hochwert n",
     "heading": "heading trueheading azimuth azimut imgdirection direction compassangle bearing yaw pan "
-    "hdg cap richtung course",
+    "hdg cap richtung blickrichtung kurs koers rumbo acimut course",
     "pitch": "pitch tilt tangage",
     "roll": "roll roulis",
     "time": "datetime datetimeoriginal timestamp takenat capturedat capturetime acquisitiondate time "
@@ -41,6 +41,8 @@ _ALIASES = {
 _UNITS = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
 _AFFIXES = re.compile(r"^(?:origin|camera|gps|gnss)(?=.)|(?<=.)(?:degrees|deg|dd|wgs84|radians|rad|gon|utc)$")
 _METRES = re.compile(r"[_ ]m$")
+_DATE = re.compile(r"\d{4}([-/.:])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4}")
+_CLOCK = re.compile(r"\d\d?:\d\d(?::[\d.,]+)?(?: ?[AaPp][Mm]|Z)?")
 # Leica Pegasus writes no titles, but the file, GPS time, X, Y, Z, three angles and a rotation matrix.
 # The angles' unit is unconfirmed, so only the position is used.
 _LEICA_POSITION = {"image": 0, "x": 2, "y": 3}
@@ -87,7 +89,8 @@ def layout_of(head: list[list[str]], settings: SourceSettings) -> Layout | None:
                 return Layout(skipped, previous, _LEICA_POSITION | numbered)
             if _is_data(row, numbered):
                 return Layout(skipped, previous, numbered)
-        columns = _by_titles(row, by_hand, settings.crs is not None)
+        first_data = next((each for each in head[skipped + 1 :] if "".join(each).strip()), [])
+        columns = _by_titles(row, first_data, by_hand, settings.crs is not None)
         if columns and all(math.isnan(number_in(row[columns[axis]])) for axis in "xy"):
             return Layout(skipped + 1, row, columns)
         previous = row if len(row) > 2 else previous
@@ -122,7 +125,9 @@ def _is_complete(row: list[str], columns: dict[str, int]) -> bool:
     return columns.keys() >= {"image", "x", "y"} and max(columns.values()) < len(row)
 
 
-def _by_titles(row: list[str], by_hand: dict[str, str], has_crs: bool) -> dict[str, int] | None:
+def _by_titles(
+    row: list[str], first_data: list[str], by_hand: dict[str, str], has_crs: bool
+) -> dict[str, int] | None:
     plain = [plain_title(title) for title in row]
     columns = {}
     for role, titles in _TITLES.items():
@@ -142,6 +147,7 @@ def _by_titles(row: list[str], by_hand: dict[str, str], has_crs: bool) -> dict[s
         if not name.isdecimal() and fold(name) not in folded:
             return None
         columns[role] = int(name) - 1 if name.isdecimal() else folded.index(fold(name))
+    columns = _with_evident(row, first_data, columns)
     if not _is_complete(row, columns):
         return None
     for role, column in columns.items():
@@ -150,3 +156,20 @@ def _by_titles(row: list[str], by_hand: dict[str, str], has_crs: bool) -> dict[s
                 f"Several columns are titled '{row[column]}'. Choose, as in --columns {role}={column + 1}."
             )
     return columns
+
+
+def _with_evident(titles: list[str], cells: list[str], known: dict[str, int]) -> dict[str, int]:
+    """Titles come in every language. A role that none names goes to the only column that could have it."""
+    free = [at for at in range(min(len(titles), len(cells))) if at not in known.values()]
+    candidates = {
+        "image": [at for at in free if is_image(cells[at].strip())],
+        "date": [at for at in free if _DATE.match(cells[at].strip())],
+        "time": [at for at in free if _CLOCK.fullmatch(cells[at].strip())],
+        **{axis: [at for at in free if axis in re.split("[^a-z]+", titles[at].lower())] for axis in "xy"},
+    }
+    columns = {role: found[0] for role, found in candidates.items() if len(found) == 1} | known
+    cell_of = {role: cells[at].strip() for role, at in columns.items() if at < len(cells)}
+    # A day and a clock go together only if neither is more than that.
+    if not (_DATE.fullmatch(cell_of.get("date", "")) and _CLOCK.fullmatch(cell_of.get("time", ""))):
+        columns.pop("date" if "time" in known else "time", None)
+    return columns | known

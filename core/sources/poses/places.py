@@ -21,7 +21,7 @@ def crs_of(name: str | None, layout: Layout, x: Floats, y: Floats) -> pyproj.CRS
     if not known.any():
         return pyproj.CRS(_WGS84)
     middle = float(np.median(x[known])), float(np.median(y[known]))
-    example = f"The table's coordinates, such as {middle[0]:.9g}, {middle[1]:.9g},"
+    example = f"The table's coordinates, around {middle[0]:.9g}, {middle[1]:.9g},"
     like_degrees = max(map(abs, middle)) <= 360
     if not name and not (layout.is_in_degrees and like_degrees):
         raise UsageError(

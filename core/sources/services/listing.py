@@ -101,7 +101,8 @@ def _area(service: Service, settings: SourceSettings) -> Area:
     west, south, east, north = area.bounds
     if (east - west) * (north - south) > LARGEST_SQUARE_DEGREES:
         raise UsageError(
-            f"The area is too large: the limit is {LARGEST_SQUARE_DEGREES} square degrees, about a big city."
+            f"The area is too large: all its parts must lie within {LARGEST_SQUARE_DEGREES} square degrees, "
+            "about a big city."
         )
     return area
 

@@ -26,6 +26,8 @@ _USUAL_BYTES = 4_000_000
 
 def find(_source: str, settings: SourceSettings, tick: Tick) -> Iterator[Shot | LeftOut]:
     api = (settings.service_url or CATALOGUE).rstrip("/")
+    if not web.address_of(api).path.strip("/"):  # An instance's own address, as the browser shows it.
+        api += "/api"
     service = Service("Panoramax", partial(_search, api), partial(shot_of, api), LIMIT)
     for found in pictures(service, settings, tick):
         if settings.only_360 and isinstance(found, Shot) and found.lens is None:

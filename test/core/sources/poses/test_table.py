@@ -1,8 +1,7 @@
 import math
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from pytest import approx
 
 from streettext.core.capture import LeftOut, Position
@@ -193,3 +192,20 @@ def test_numbers_in_any_style(number, marks):
 def test_no_cell_raises(cell, title):
     assert isinstance(number_in(cell), float)
     assert len(times_in([cell], title, "day-first")) == 1
+
+
+@pytest.mark.parametrize(
+    ("titles", "row", "taken_at"),
+    [
+        ("Nom du fichier;X (m);Y (m);Date de prise de vue", "25/05/2026 10:30:00", "2026-05-25T10:30:00"),
+        ("Kuvan nimi;X_L93;Coord. Y;Päivä;Kello", "25.5.2026;10:30", "2026-05-25T10:30:00"),
+        ("file;x;y;time;Jour", "10:30:00;2026-05-25", "2026-05-25T10:30:00"),
+        ("file;x;y;time;Exported", "25/05/2026 10:30;2026-06-01", "2026-05-25T10:30:00"),
+        ("file;x;y;Début;Durée", "25/05/2026 10:30;00:02", "2026-05-25T10:30:00"),
+        ("file;x;y;Prise;Livraison", "2026-05-25;2026-06-01", None),
+    ],
+)
+def test_a_column_with_an_unknown_title_counts_if_no_other_could(table, find, titles, row, taken_at):
+    (capture,) = find(table(titles, "", f"a.jpg;700000;6600000;{row}"), crs="EPSG:2154")
+    assert (capture.name, capture.position) == ("a.jpg", Position(approx(3), approx(46.5)))
+    assert (capture.taken_at and capture.taken_at.isoformat()) == taken_at

@@ -145,3 +145,9 @@ def test_a_real_reply(data, instance):
     reply = json.loads((data / "formats/panoramax_search.json").read_text())
     (capture,) = instance(reply["features"], "7.73,48.50,7.74,48.51")
     assert (capture.pose.heading, capture.lens, capture.credit.licence) == (3, Sphere(), "etalab-2.0")
+
+
+def test_an_instance_s_own_address_leads_to_its_api(serve, find):
+    server = serve(lambda _: {"features": [item("a")]})
+    assert find("panoramax", area=AREA, service_url=f"{server.url}/").names == ["a"]
+    assert server.requests[0].path == "/api/search"
