@@ -4,27 +4,31 @@ This folder is both a QGIS plugin and a library. The two run on different Python
 until it is asked for. docs/library.md describes the library.
 """
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .core.library import *  # noqa: F403
-
+__version__ = "1.0.0"
 __all__ = [  # noqa: RUF022
     "index", "read", "preview", "demo", "detect", "score", "info", "remove", "correct_heading", "relink",
     "search", "locate", "locate_capture", "place", "review", "match_register", "compare", "export",
-    "engines", "fetch_models", "SourceSettings", "ReadingSettings", "WorkerSettings", "SearchFilter",
-    "StreetTextError", "UsageError",
+    "engines", "fetch_models", "SourceSettings", "ReadingSettings", "SearchFilter",
+    "Detection", "Hit", "Place", "Progress", "Report", "Sighting", "StreetTextError", "UsageError",
 ]  # fmt: skip
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .core.library import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from .core import library
+
+        return getattr(library, name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
 
 
 def classFactory(iface: object) -> object:
     from .plugin import StreetTextPlugin
 
     return StreetTextPlugin(iface)
-
-
-def __getattr__(name: str) -> object:
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .core import library
-
-    return getattr(library, name)

@@ -41,13 +41,14 @@ class StreetTextPlugin:
         from qgis.PyQt.QtWidgets import QAction
 
         from .ui.capture_menu import CaptureMenu
-        from .ui.options_page import OptionsFactory
+        from .ui.options_page import OPTIONS_PAGE, OptionsFactory
         from .ui.search.locator import TextLocator
         from .ui.workbench import Workbench
 
         iface, undo = self._iface, self._undo.callback
         self.initProcessing()
         self.bench = bench = self._owned(Workbench(iface, self.core))
+        self._provider.surveys = bench.surveys
         undo(bench.marks.remove)
         undo(bench.jobs.cancel)
         self.capture_menu = CaptureMenu(bench)
@@ -65,6 +66,7 @@ class StreetTextPlugin:
         iface.registerOptionsWidgetFactory(self._options)
         undo(iface.unregisterOptionsWidgetFactory, self._options)
 
+        bench.jobs.wants_options.connect(lambda: iface.showOptionsDialog(iface.mainWindow(), OPTIONS_PAGE))
         bench.jobs.started.connect(lambda: _raised(self.search_dock))
         bench.jobs.told.connect(lambda news: _raised(self.search_dock).notice.tell(news))
         bench.wants_search.connect(lambda text: _raised(self.search_dock).search_for(text))

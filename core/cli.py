@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from .. import __version__
 from .errors import StreetTextError, UsageError
 from .operations.calling import as_json, call
 from .options.commands import COMMANDS
@@ -61,6 +62,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Makes the words in street imagery searchable on a map.",
         epilog="Exit 0: done; 1: some inputs failed, the rest is stored; 2: wrong call; 3: could not run.",
     )
+    parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for command in COMMANDS.values():
         own = commands.add_parser(command.name, help=command.label, description=command.help)

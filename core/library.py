@@ -1,14 +1,23 @@
-"""The public names, which `import streettext` offers."""
+"""The public names, which `import streettext` offers. The `as` is how a type checker knows."""
 
-from .errors import StreetTextError, UsageError
-from .operations.detecting import detect, score
-from .operations.editing import correct_heading, info, relink, remove
-from .operations.indexing import demo, index, read
-from .operations.installing import engines, fetch_models
-from .operations.inventory import compare, export, match_register
-from .operations.previewing import preview
-from .operations.searching import locate, locate_capture, search
-from .operations.signs import place, review
-from .options.reading import ReadingSettings, WorkerSettings
-from .options.search import SearchFilter
-from .options.sources import SourceSettings
+from .errors import StreetTextError as StreetTextError, UsageError as UsageError
+from .operations.detecting import Detection as Detection, detect as detect, score as score
+from .operations.editing import (
+    correct_heading as correct_heading,
+    info as info,
+    relink as relink,
+    remove as remove,
+)
+from .operations.indexing import demo as demo, index as index, read as read
+from .operations.installing import engines as engines, fetch_models as fetch_models
+from .operations.inventory import compare as compare, export as export, match_register as match_register
+from .operations.previewing import preview as preview
+from .operations.report import Report as Report
+from .operations.searching import locate as locate, locate_capture as locate_capture, search as search
+from .operations.signs import place as place, review as review
+from .options.reading import ReadingSettings as ReadingSettings
+from .options.search import SearchFilter as SearchFilter
+from .options.sources import SourceSettings as SourceSettings
+from .progress import Progress as Progress
+from .search.hits import Hit as Hit, Sighting as Sighting
+from .search.locating import Place as Place

@@ -1,15 +1,20 @@
 """How a long operation says where it is."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 _SECONDS_BETWEEN_REPORTS = 0.1
 
 
 @dataclass(frozen=True)
 class Progress:
+    """How far a job is. `total` is None while it is unknown."""
+
     stage: str
     done: int
     total: int | None
@@ -35,6 +40,11 @@ class Stage:
         self._started, self._reported = time.monotonic(), 0.0
         self.done = 0
         self.advance(0)
+
+    def counting(self, items: Iterable[Item]) -> Iterator[Item]:
+        for item in items:
+            yield item
+            self.advance()
 
     def advance(self, count: int = 1) -> None:
         self.done += count

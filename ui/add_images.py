@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from qgis.core import QgsProject
 from qgis.gui import QgsFileWidget
@@ -30,6 +31,7 @@ from .link.tasks import Task
 from .options_page import TokenEdit
 from .preferences import reading_values
 from .reasons import ReasonTable
+from .wording import with_labels
 from .workbench import Workbench
 
 _PAUSE_MILLISECONDS = 400
@@ -40,7 +42,7 @@ class AddImagesDialog(QDialog):
         super().__init__(bench.iface.mainWindow(), windowTitle=tr("Add images"))
         self._bench = bench
         self._previewing: Task | None = None
-        self._is_survey_suggested, self._may_add = True, False
+        self._is_survey_suggested, self._may_add, self._holds_last_source = True, False, False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS, timeout=self._preview)
 
         self.kind = QComboBox()
@@ -78,6 +80,8 @@ class AddImagesDialog(QDialog):
         self.kind.currentIndexChanged.connect(self._show_kind)
         self.token.editingFinished.connect(self._store_token)
         self.survey.fileChanged.connect(self._note_survey)
+        self.path.fileChanged.connect(self._forget_last_source)
+        self.kind.currentIndexChanged.connect(self._forget_last_source)
         parts = (self.area, self.selection, self.service, self.placing, self.advanced)
         for signal in (self.path.fileChanged, *(part.changed for part in parts)):
             signal.connect(self._ask_again)
@@ -86,8 +90,6 @@ class AddImagesDialog(QDialog):
     def start(self, source: str) -> None:
         """`source` is a path, a service's name, or empty."""
         self.reading.fill(reading_values())
-        for form in (self.selection, self.placing, self.advanced):  # They were about another source.
-            form.fill({})
         kind = source if source in SERVICES else "file" if Path(source).is_file() else "folder"
         self.kind.setCurrentIndex(self.kind.findData(kind))
         if source and source not in SERVICES:
@@ -103,6 +105,7 @@ class AddImagesDialog(QDialog):
         # A field left at its default must still overrule what is chosen in Options.
         reading = {name: field.get() for name, field in self.reading.fields.items()}
         self._bench.jobs.add("index", {**self._values(), "survey": _usual_folder() / survey}, reading)
+        self._holds_last_source = True
         super().accept()
 
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
@@ -166,6 +169,13 @@ class AddImagesDialog(QDialog):
             self._bench.core.restart()
             self._ask_again()
 
+    def _forget_last_source(self, *_: object) -> None:
+        """Its pose table and the rest stay until another is chosen, so that it is easily added again."""
+        if self._holds_last_source:
+            self._holds_last_source = False
+            for form in (self.selection, self.placing, self.advanced):
+                form.fill({})
+
     def _note_survey(self, _path: str) -> None:
         self._is_survey_suggested = False
         self._enable_adding()
@@ -177,13 +187,15 @@ class AddImagesDialog(QDialog):
             name = Path(source).stem or "survey"
             self.survey.setFilePath(str(self._bench.surveys.current or _usual_folder() / f"{name}.gpkg"))
             self._is_survey_suggested = True
-        # A download is agreed to by its size; files that are already here can be added without waiting.
-        self._show_preview(
-            tr("Looking…") if source else tr("Choose where the images are."),
-            bool(source) and not self._service(),
-        )
-        if source and self.isVisible():
-            self._pause.start()
+        if not source:
+            self._show_preview(tr("Choose where the images are."), False)
+        elif self._service() and not self.area.area():
+            self._show_preview(self.area.advice(), False)
+        else:
+            # A download is agreed to by its size; files that are already here can be added without waiting.
+            self._show_preview(tr("Looking…"), not self._service())
+            if self.isVisible():
+                self._pause.start()
 
     def _preview(self) -> None:
         if not self._bench.core.environment.is_ready:
@@ -218,10 +230,10 @@ class AddImagesDialog(QDialog):
         elif isinstance(outcome, CoreError):
             self._show_preview(str(outcome), False)
 
-    def _show_preview(self, summary: str, may_add: bool, reasons: list[list[object]] | None = None) -> None:
+    def _show_preview(self, summary: str, may_add: bool, reasons: list[list[Any]] | None = None) -> None:
         self._may_add = may_add
         self.summary.setText(summary)
-        self.reasons.fill(reasons or [])
+        self.reasons.fill([(count, with_labels(why), example) for count, why, example in reasons or []])
         self.reasons.setVisible(bool(reasons))
         self.table_button.setEnabled(False)
         self._enable_adding()

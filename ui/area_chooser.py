@@ -34,12 +34,19 @@ class AreaChooser(QWidget):
     def area(self) -> str | None:
         canvas, layer = self._bench.canvas, self._bench.iface.activeLayer()
         if self.choice.currentIndex() == 0:
-            return visible_area(canvas) if canvas.mapSettings().destinationCrs().isValid() else None
+            has_view = QgsProject.instance().mapLayers() and canvas.mapSettings().destinationCrs().isValid()
+            return visible_area(canvas) if has_view else None
         shape = layer.geometryType() if isinstance(layer, QgsVectorLayer) else None
         if shape != QgsWkbTypes.GeometryType.PolygonGeometry:
             return None
         polygons = [feature.geometry() for feature in layer.selectedFeatures()]
         return area_of_polygons(polygons, layer.crs(), QgsProject.instance()) if polygons else None
+
+    def advice(self) -> str:
+        """For when there is no area yet."""
+        if self.choice.currentIndex() == 0:
+            return tr("Add a map, and zoom it to the streets. This window can be moved aside meanwhile.")
+        return tr("Select some polygons in the active layer.")
 
     def showEvent(self, _event: object) -> None:
         self._background.setVisible(not QgsProject.instance().mapLayers())

@@ -78,6 +78,7 @@ class CaptureMenu(QObject):
             QDialogButtonBox(standard.Ok | standard.Cancel, accepted=dialog.accept, rejected=dialog.reject)
         )
         if dialog.exec():
+            self._bench.marks.clear_hit()
             self._bench.jobs.run(
                 tr("Correcting headings"),
                 "correct-heading",
@@ -89,6 +90,7 @@ class CaptureMenu(QObject):
         question = tr("Remove these captures ({:,}) and their words from the survey? The images stay.")
         answer = QMessageBox.question(self._bench.iface.mainWindow(), NAME, question.format(len(captures)))
         if answer == QMessageBox.StandardButton.Yes:
+            self._bench.marks.clear_hit()
             self._bench.jobs.run(tr("Removing captures"), "remove", {"survey": survey, "captures": captures})
 
     def withdraw_all(self) -> None:

@@ -16,7 +16,7 @@ from .link.core import Core
 from .link.process import Cancelled, CoreError, Reply, Values
 from .link.setup import Shortfall, set_up
 from .link.tasks import Task, Work
-from .preferences import reading_values
+from .preferences import READING_OPTIONS, reading_values
 from .surveys import Surveys
 
 
@@ -37,6 +37,7 @@ class Jobs(QObject):
     idle = pyqtSignal()
     told = pyqtSignal(object)
     imported = pyqtSignal(object)
+    wants_options = pyqtSignal()
 
     def __init__(self, core: Core, surveys: Surveys, parent: QObject) -> None:
         super().__init__(parent)
@@ -79,6 +80,8 @@ class Jobs(QObject):
     def add(self, call: str, values: Values, reading: Values) -> None:
         """Put the captures on the map first, and then read them. `call` is "index" or "demo"."""
         survey = Path(values["survey"])
+        # In full, or what is left out would be as in the survey's last run.
+        reading = {**{each.name: each.default for each in READING_OPTIONS}, **reading_values(), **reading}
 
         def show_and_read(reply: Reply) -> None:
             # A piece at a time, since all at once would hold QGIS up for a third of a second. Reading comes
@@ -101,9 +104,10 @@ class Jobs(QObject):
             problems = [each for kind in ("failures", "remarks") for one in reports for each in one[kind]]
             retry = tr("Read the failed ones again"), partial(self.read, survey, {**values, "redo": "failed"})
             has_failures = any(one["failed"] for one in reports)
+            first_failure = ["{name}: {reason}".format(**problems[0])] if has_failures else []
             self.told.emit(
                 News(
-                    "\n".join(one["summary"] for one in replies),
+                    "\n".join([*(one["summary"] for one in replies), *first_failure]),
                     Qgis.MessageLevel.Warning if has_failures else Qgis.MessageLevel.Success,
                     (retry,) if reply["result"]["failed"] else (),
                     tuple((each["name"], each["reason"]) for each in problems),
@@ -146,7 +150,8 @@ class Jobs(QObject):
         cannot_read = shortfall.models and shortfall.tesseract
         is_short = shortfall.models or shortfall.tesseract
         level = Qgis.MessageLevel.Warning if cannot_read else Qgis.MessageLevel.Info
-        self.told.emit(News(str(shortfall), level, ((tr("Try again"), self.set_up),) if is_short else ()))
+        offers = (tr("Try again"), self.set_up), (tr("Options…"), self.wants_options.emit)
+        self.told.emit(News(str(shortfall), level, offers if is_short else ()))
         while self._awaiting_set_up:
             self._awaiting_set_up.pop(0)()
 

@@ -63,7 +63,11 @@ class OptionsPage(QgsOptionsPageWidget):
         self._show_state()
 
     def apply(self) -> None:
-        save_reading_values(self.reading.values())
+        before, now = reading_values(), self.reading.values()
+        save_reading_values(now)
+        needs_other_models = any(before.get(name) != now.get(name) for name in ("language", "models"))
+        if needs_other_models and self._bench.core.environment.is_ready:
+            self._bench.jobs.set_up()
         if self.token.store():
             self._bench.core.restart()
 

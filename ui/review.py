@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from qgis.core import QgsPointXY
@@ -14,6 +15,7 @@ from .appearance import image_of, plain_label, quiet_label, theme_icon, tr
 from .geography import point_of, travel
 from .picking import SpotPicker
 from .search.captions import hit_caption
+from .surveys import filtered_signs
 from .workbench import Workbench
 
 NUDGE_METRES = 0.5
@@ -27,6 +29,9 @@ class ReviewDock(QgsDockWidget):
         self._bench = bench
         self.sign: dict[str, Any] | None = None
         self._is_waiting = False
+        # The signs that the layer's filter lets through, or None for all.
+        self._among: list[int] | None = None
+        self._buttons: list[QPushButton] = []
         self.crop = QLabel(
             alignment=Qt.AlignmentFlag.AlignCenter, minimumHeight=_CROP_HEIGHT, minimumWidth=100
         )
@@ -46,33 +51,35 @@ class ReviewDock(QgsDockWidget):
         self.widget().setMinimumHeight(layout.sizeHint().height() + 2 * self.fontMetrics().height())
         for arrow, azimuth in (("Up", 0), ("Right", 90), ("Down", 180), ("Left", 270)):
             self._bind(f"Alt+{arrow}", lambda azimuth=azimuth: self.nudge(azimuth))
-        bench.surveys.chosen.connect(self._forget)
+        bench.surveys.chosen.connect(self._start_afresh)
+        bench.jobs.idle.connect(self._catch_up)
         bench.sign_selected.connect(self._follow_selection)
 
     def start(self) -> None:
         """At the selected sign, or else at the first that awaits review."""
-        selected = [
-            each
-            for layer in self._bench.surveys.layers(self._bench.surveys.current, "signs")
-            for each in layer.selectedFeatureIds()
-        ]
+        layers = self._bench.surveys.layers(self._bench.surveys.current, "signs")
+        self._among = filtered_signs(layers[0]) if layers else None
+        selected = [each for layer in layers for each in layer.selectedFeatureIds()]
         self._go(min(selected, default=0), 0 if selected else 1)
 
     def accept(self) -> None:
-        text = self.text.text().strip()
-        if self.sign and text:
-            self._review(1, **({"verdict": "accept"} if text == self.sign["text"] else {"text": text}))
+        if self.text.text().strip():
+            self._review(1, verdict="accept", text=self._correction())
 
     def reject(self) -> None:
         self._review(1, verdict="reject")
 
     def move_to(self, spot: QgsPointXY) -> None:
         self.picker.stop()
-        self._review(0, longitude=spot.x(), latitude=spot.y())
+        self._review(0, longitude=spot.x(), latitude=spot.y(), text=self._correction())
 
     def nudge(self, azimuth: float) -> None:
         if self.sign and self.sign["error_m"] is not None:  # An unplaced one is only at its camera.
             self.move_to(travel(point_of(self.sign), NUDGE_METRES, azimuth))
+
+    def _correction(self) -> str | None:
+        typed = self.text.text().strip()
+        return typed if typed and self.sign and typed != self.sign["text"] else None
 
     def _make_buttons(self) -> QGridLayout:
         grid = QGridLayout()
@@ -89,6 +96,7 @@ class ReviewDock(QgsDockWidget):
             button = QPushButton(theme_icon(icon), label, focusPolicy=Qt.FocusPolicy.NoFocus)
             button.clicked.connect(lambda _checked, action=action: action())
             grid.addWidget(button, *divmod(at, 2))
+            self._buttons.append(button)
             if action != self.accept:
                 self._bind(keys, action)
         return grid
@@ -116,7 +124,16 @@ class ReviewDock(QgsDockWidget):
         self._go(self.sign["sign_id"] if self.sign else 0 if step > 0 else 2**62, step)
 
     def _go(self, sign: int, step: int) -> None:
-        self._bench.ask("sign", self._show, self._fail, sign=sign, step=step)
+        self._bench.ask("sign", self._show, self._fail, sign=sign, step=step, among=self._among)
+
+    def _catch_up(self) -> None:
+        """A job may have replaced the sign."""
+        if self.sign and self.isVisible():
+            self._bench.ask("sign", partial(self._go_on_if_gone, self.sign), sign=self.sign["sign_id"])
+
+    def _go_on_if_gone(self, shown: dict[str, Any], stored: dict[str, Any] | None) -> None:
+        if stored is None and shown is self.sign:
+            self._skip(1)
 
     def _follow_selection(self, sign: dict[str, Any]) -> None:
         if self.isVisible():
@@ -124,8 +141,13 @@ class ReviewDock(QgsDockWidget):
 
     def _show(self, sign: dict[str, Any] | None) -> None:
         self._forget()
+        self._bench.ask("info", self._show_count, lane="review count")
+        for button in self._buttons[:-2]:  # Back and Skip always work.
+            button.setEnabled(sign is not None)
         if sign is None:
-            self.state.setText(tr("No more signs await review this way."))
+            self.state.setText(
+                tr("That was the last sign. Skip starts again at any that still await review.")
+            )
             return
         self.sign = sign
         reviews = {
@@ -141,6 +163,9 @@ class ReviewDock(QgsDockWidget):
         self.text.selectAll()
         self.text.setFocus()
 
+    def _show_count(self, info: dict[str, int]) -> None:
+        self.setWindowTitle(tr("Review signs: {reviewed:,} of {signs:,} done").format(**info))
+
     def _show_crop(self, crops: dict[str, str]) -> None:
         for jpeg in crops.values():
             self.crop.setPixmap(
@@ -155,6 +180,11 @@ class ReviewDock(QgsDockWidget):
     def _fail(self, error: Exception) -> None:
         self._is_waiting = False
         self.state.setText(str(error))
+
+    def _start_afresh(self) -> None:
+        self._among = None
+        self.setWindowTitle(tr("Review signs"))
+        self._forget()
 
     def _forget(self) -> None:
         self.sign, self._is_waiting = None, False

@@ -32,6 +32,14 @@ def identify(layer: QgsMapLayer | None) -> tuple[Path, str] | None:
     return (path.resolve(), part) if is_ours and path.suffix.lower() == ".gpkg" else None
 
 
+def filtered_signs(layer: QgsVectorLayer) -> list[int] | None:
+    """The ids that pass a signs layer's filter; None if it has none. From a copy, for any thread."""
+    which = identify(layer)
+    if which and which[1] == "signs" and layer.subsetString():
+        return QgsVectorLayer(layer.source(), "", "ogr").allFeatureIds()
+    return None
+
+
 def layer_source(survey: Path | str, part: str) -> str:
     return f"{survey}|layername={part}"
 

@@ -4,23 +4,21 @@ import base64
 import dataclasses
 import inspect
 import json
-import math
 from collections.abc import Callable, Mapping
-from datetime import date
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 from ..errors import UsageError
 from ..options.commands import COMMANDS
-from ..options.declaration import Kind, Option
+from ..options.declaration import options_of
+from ..options.values import Settings, converted
 from ..progress import OnProgress
 
 # Each module is loaded only when it is needed, so that a search never waits for the image libraries.
 OPERATIONS = {
     "detecting": ("detect", "score"),
     "editing": ("correct_heading", "info", "relink", "remove"),
-    "indexing": ("demo", "index", "read"),
+    "indexing": ("demo", "index", "read", "settings_of"),
     "installing": ("engines", "fetch_models"),
     "inventory": ("compare", "export", "match_register"),
     "previewing": ("preview",),
@@ -42,16 +40,18 @@ def call(name: str, values: Mapping[str, Any], progress: OnProgress | None = Non
     """`values` are flat: a parameter that is a settings class gathers those named like its fields."""
     options = {option.name: option for option in COMMANDS[name].options} if name in COMMANDS else {}
     given = {
-        key: _checked(options[key], value) if key in options else value
+        key: converted(options[key], value) if key in options else value
         for key, value in values.items()
         if value is not None
     }
     function, arguments = operation(name), dict[str, Any]()
     for key, parameter in inspect.signature(function).parameters.items():
-        if dataclasses.is_dataclass(parameter.default):
-            settings: Any = type(parameter.default)
-            fields = [field.name for field in dataclasses.fields(settings)]
-            arguments[key] = settings(**{each: given.pop(each) for each in fields if each in given})
+        settings = parameter.default
+        if (name, key) == ("read", "reading"):  # What is not given stays as in the survey's last run.
+            settings = operation("settings_of")(given["survey"])
+        if isinstance(settings, Settings):
+            own = [option.name for option in options_of(type(settings)) if option.name in given]
+            arguments[key] = type(settings)(**vars(settings) | {each: given.pop(each) for each in own})
         elif key == "progress":
             arguments[key] = progress
     return function(**arguments, **given)
@@ -59,44 +59,6 @@ def call(name: str, values: Mapping[str, Any], progress: OnProgress | None = Non
 
 def as_json(value: object) -> str:
     return json.dumps(value, default=_plain, ensure_ascii=False)
-
-
-def _checked(option: Option, value: Any) -> Any:
-    try:
-        return _CONVERSIONS.get(option.kind, lambda same: same)(value)
-    except ValueError as error:
-        raise UsageError(f"{option.label}: '{value}' is not {_EXPECTED[option.kind]}.") from error
-
-
-def _ids(value: str | list[int]) -> list[int]:
-    return [int(each) for each in (value.replace(",", " ").split() if isinstance(value, str) else value)]
-
-
-def _count(value: str | int) -> int:
-    if int(value) < 0:
-        raise ValueError(value)
-    return int(value)
-
-
-def _number(value: str | float) -> float:
-    if not math.isfinite(float(value)):
-        raise ValueError(value)
-    return float(value)
-
-
-_CONVERSIONS: dict[Kind, Callable[[Any], Any]] = {
-    Kind.INTEGER: _count,
-    Kind.NUMBER: _number,
-    Kind.DATE: date.fromisoformat,
-    Kind.IDS: _ids,
-    **dict.fromkeys([Kind.FILE, Kind.FOLDER, Kind.FEATURES, Kind.NEW_FILE, Kind.NEW_FOLDER], Path),
-}
-_EXPECTED = {
-    Kind.INTEGER: "a whole number, 0 or more",
-    Kind.NUMBER: "a number such as 2.5",
-    Kind.DATE: "a date such as 2026-12-31",
-    Kind.IDS: "a list of ids such as 3,4,17",
-}
 
 
 def _plain(value: Any) -> Any:

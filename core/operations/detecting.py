@@ -1,18 +1,20 @@
 """Reading image files with no survey, and scoring what was read."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..errors import ImageError, StreetTextError
 from ..options.reading import ReadingSettings, WorkerSettings
 from ..progress import OnProgress, Stage
-from ..reading.batch import Errand, read_many, read_one
-from ..reading.reading import Reading
-from ..sources.folder import capture_of
 from ..survey.file import PathLike
 from ..text.lines import Line, Word
+
+if TYPE_CHECKING:
+    from ..reading.reading import Reading
 
 
 @dataclass(frozen=True)
@@ -39,21 +41,27 @@ class Figure:
 
 
 def detect(
-    images: Sequence[PathLike],
+    images: PathLike | Iterable[PathLike],
     *,
     reading: ReadingSettings = ReadingSettings(),
-    workers: WorkerSettings = WorkerSettings(),
+    workers: int | None = None,
+    scheduler: str | None = None,
     explain: PathLike | None = None,
     progress: OnProgress | None = None,
 ) -> Iterator[Detection]:
     """Read image files, and give their text in the same order. One that can't be read has an `error`."""
-    reading = replace(reading, crops=False)
-    stage = Stage("Reading", len(images), progress)
+    # A script that only searches needn't wait for the image libraries to load.
+    from ..reading.batch import Errand, read_many, read_one
+    from ..sources.folder import capture_of
+
+    paths = [images] if isinstance(images, str | os.PathLike) else list(images)
+    reading, where = replace(reading, crops=False), WorkerSettings(workers, scheduler)
+    stage = Stage("Reading", len(paths), progress)
     finished: dict[int, Reading | ImageError] = {}
 
     def errands() -> Iterator[Errand]:
-        for number, image in enumerate(map(Path, images)):
-            subfolder = f"{number + 1}-{image.stem}" if len(images) > 1 else ""
+        for number, image in enumerate(map(Path, paths)):
+            subfolder = f"{number + 1}-{image.stem}" if len(paths) > 1 else ""
             folder = Path(explain, subfolder) if explain else None
             try:
                 yield Errand(number, capture_of(image.absolute()), folder)
@@ -62,14 +70,14 @@ def detect(
 
     def in_order() -> Iterator[Detection]:
         while stage.done in finished:
-            yield _detection(str(images[stage.done]), finished.pop(stage.done))
+            yield _detection(str(paths[stage.done]), finished.pop(stage.done))
             stage.advance()
         stage.advance(0)
 
-    if len(images) == 1 and not workers.scheduler:
-        outcomes = (batch for errand in errands() for batch in read_one(errand, reading, workers))
+    if len(paths) == 1 and not scheduler:
+        outcomes = (batch for errand in errands() for batch in read_one(errand, reading, where))
     else:
-        outcomes = read_many(errands(), len(images), reading, workers)
+        outcomes = read_many(errands(), len(paths), reading, where)
     with closing(outcomes):
         for batch in outcomes:
             finished.update((errand.number, outcome) for errand, outcome in batch)
@@ -81,7 +89,8 @@ def score(
     labels: PathLike,
     *,
     reading: ReadingSettings = ReadingSettings(),
-    workers: WorkerSettings = WorkerSettings(),
+    workers: int | None = None,
+    scheduler: str | None = None,
     progress: OnProgress | None = None,
 ) -> list[Figure]:
     """Read labelled images, and give each score that applies to their labels."""
@@ -91,14 +100,14 @@ def score(
     labelled = load_labels(Path(labels))
     found = []
     images = [image.path for image in labelled.images]
-    for each in detect(images, reading=reading, workers=workers, progress=progress):
+    for each in detect(images, reading=reading, workers=workers, scheduler=scheduler, progress=progress):
         if each.error:
             raise StreetTextError(f"There is no score without {each.image}. {each.error}")
         found.append(each.lines)
     return [Figure(*figure) for figure in summary.score(labelled, found).items()]
 
 
-def _detection(image: str, outcome: Reading | ImageError) -> Detection:
+def _detection(image: str, outcome: "Reading | ImageError") -> Detection:
     if isinstance(outcome, ImageError):
         return Detection(image, error=str(outcome))
     words = [word for line in outcome.lines for word in line.words]

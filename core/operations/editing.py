@@ -22,11 +22,13 @@ class Info:
     failed: int
     words: int
     signs: int
+    reviewed: int
 
     def __str__(self) -> str:
         return (
             f"Captures: {self.captures:,} ({self.read:,} read, {self.pending:,} pending, "
-            f"{self.failed:,} failed). Words: {self.words:,}. Signs: {self.signs:,}."
+            f"{self.failed:,} failed). Words: {self.words:,}. "
+            f"Signs: {self.signs:,} ({self.reviewed:,} reviewed)."
         )
 
 
@@ -46,8 +48,9 @@ def info(survey: PathLike) -> Info:
     with read_survey(survey) as opened:
         by_status = dict(opened.connection.execute("SELECT status, count(*) FROM captures GROUP BY status"))
         words, signs = opened.count("words"), opened.count("signs")
+        [reviewed] = opened.connection.execute("SELECT count(*) FROM signs WHERE review NOT NULL").fetchone()
     read, pending, failed = (by_status.get(status, 0) for status in ("done", "pending", "failed"))
-    return Info(read + pending + failed, read, pending, failed, words, signs)
+    return Info(read + pending + failed, read, pending, failed, words, signs, reviewed)
 
 
 def remove(survey: PathLike, captures: Sequence[int], *, progress: OnProgress | None = None) -> Change:

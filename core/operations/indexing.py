@@ -11,11 +11,12 @@ from ..options.reading import ReadingSettings, WorkerSettings
 from ..options.sources import SourceSettings
 from ..progress import OnProgress, Stage
 from ..sources.finding import find_captures
-from ..survey.file import PathLike, write_survey
+from ..survey.file import PathLike, read_survey, write_survey
+from ..survey.last_run import last_reading
 from .adding import add_found, says_where, with_a_capture
 from .report import Report
 from .signs import update_signs
-from .transcribing import Redo, read_captures, unread
+from .transcribing import Redo, read_captures, read_unread
 
 
 def index(
@@ -24,7 +25,8 @@ def index(
     *,
     sources: SourceSettings = SourceSettings(),
     reading: ReadingSettings = ReadingSettings(),
-    workers: WorkerSettings = WorkerSettings(),
+    workers: int | None = None,
+    scheduler: str | None = None,
     detect: bool = True,
     redo: Redo | None = None,
     progress: OnProgress | None = None,
@@ -39,7 +41,7 @@ def index(
     with _only_run(survey), write_survey(survey, create=True) as opened:
         add_found(opened, found, overrule, report, progress)
         if detect:
-            read_captures(opened, unread(opened, redo, reading), reading, workers, report, progress)
+            read_unread(opened, redo, reading, WorkerSettings(workers, scheduler), report, progress)
         update_signs(opened, progress)
     return report
 
@@ -48,28 +50,40 @@ def read(
     survey: PathLike,
     *,
     captures: Sequence[int] | None = None,
-    reading: ReadingSettings = ReadingSettings(),
-    workers: WorkerSettings = WorkerSettings(),
+    reading: ReadingSettings | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
     redo: Redo | None = None,
     progress: OnProgress | None = None,
 ) -> Report:
-    """Read the captures that are not yet read, or else exactly `captures`, and place the signs."""
-    report = Report()
+    """Read the captures that are not yet read, or else exactly `captures`, and place the signs.
+
+    Without `reading`, it goes on with the settings of the survey's last run.
+    """
+    report, where = Report(), WorkerSettings(workers, scheduler)
     with write_survey(survey) as opened:
+        reading = reading or last_reading(opened)
         if captures is None:
             with _only_run(survey):
-                read_captures(opened, unread(opened, redo, reading), reading, workers, report, progress)
+                read_unread(opened, redo, reading, where, report, progress)
         else:
-            read_captures(opened, captures, reading, workers, report, progress, is_awaited=True)
+            read_captures(opened, captures, reading, where, report, progress, is_awaited=True)
         update_signs(opened, progress, only=captures)
     return report
+
+
+def settings_of(survey: PathLike) -> ReadingSettings:
+    """Those that `read` goes on with."""
+    with read_survey(survey) as opened:
+        return last_reading(opened)
 
 
 def demo(
     survey: PathLike,
     *,
     reading: ReadingSettings = ReadingSettings(),
-    workers: WorkerSettings = WorkerSettings(),
+    workers: int | None = None,
+    scheduler: str | None = None,
     detect: bool = True,
     progress: OnProgress | None = None,
 ) -> Report:
@@ -79,7 +93,15 @@ def demo(
     Stage("Drawing the demo street", None, progress)
     folder = Path(survey).with_name(f"{Path(survey).stem}-demo-images")
     draw_street(folder)
-    return index(folder, survey, reading=reading, workers=workers, detect=detect, progress=progress)
+    return index(
+        folder,
+        survey,
+        reading=reading,
+        workers=workers,
+        scheduler=scheduler,
+        detect=detect,
+        progress=progress,
+    )
 
 
 @contextmanager

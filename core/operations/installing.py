@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from ..errors import StreetTextError
 from ..options.reading import ENGINES, ReadingSettings
 from ..progress import OnProgress, Stage
-from ..text.engines import load_engine
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,8 @@ def fetch_models(*, language: str = "eng", progress: OnProgress | None = None) -
 
 
 def _state(settings: ReadingSettings) -> EngineState:
+    from ..text.engines import load_engine
+
     try:
         load_engine(settings)
     except StreetTextError as error:

@@ -8,12 +8,11 @@ from datetime import date
 from pathlib import Path
 
 from ..errors import StreetTextError, UsageError
-from ..options.signs import EXPORT_FORMATS, REGISTER_DISTANCE, TABLE_FORMATS
-from ..progress import OnProgress
-from ..signs import comparison, inventory
-from ..signs.layers import file_and_layer, write_layer
-from ..signs.register import STATUSES, check_register
+from ..options.signs import CHANGES, EXPORT_FORMATS, REGISTER_DISTANCE, STATUSES, TABLE_FORMATS
+from ..progress import OnProgress, Stage
+from ..signs import inventory
 from ..signs.report import write_report
+from ..signs.tables import write_table
 from ..survey.file import PathLike, Survey, read_survey, write_survey
 from .signs import has_backlog, update_signs
 
@@ -31,17 +30,24 @@ class Written:
 
 
 def export(
-    survey: PathLike, output: PathLike, *, reviewed_only: bool = False, progress: OnProgress | None = None
+    survey: PathLike,
+    output: PathLike,
+    *,
+    reviewed_only: bool = False,
+    placed_only: bool = False,
+    signs: Sequence[int] | None = None,
+    progress: OnProgress | None = None,
 ) -> Written:
-    """Write the signs as GeoJSON, CSV or HTML, by the output's extension."""
+    """Write the signs, or those with these ids, as GeoJSON, CSV or HTML, by the output's extension."""
     output = _checked(output, EXPORT_FORMATS)
     with _up_to_date(survey, progress) as opened:
-        signs = list(inventory.list_signs(opened, reviewed_only))
+        stage = Stage("Exporting", None, progress)
+        rows = stage.counting(inventory.list_signs(opened, reviewed_only, placed_only, signs))
         if output.suffix.lower() == ".html":
-            write_report(output, opened, signs)
+            write_report(output, opened, rows)
         else:
-            write_layer(output, inventory.COLUMNS, signs)
-    return Written(output, {"signs": len(signs)})
+            write_table(output, inventory.COLUMNS, rows)
+    return Written(output, {"signs": stage.done})
 
 
 def match_register(
@@ -54,14 +60,18 @@ def match_register(
     progress: OnProgress | None = None,
 ) -> Written:
     """Give each entry of a register a status, and list the signs that are in none."""
+    from ..signs.layers import file_and_layer
+    from ..signs.register import check_register
+
     output = _checked(output, TABLE_FORMATS)
     if output.resolve() == file_and_layer(Path(register))[0].resolve():
         raise UsageError("The result would replace the register. Give it another name.")
     if not 0 < distance <= FARTHEST_MATCH:
         raise UsageError(f"The distance must be over 0, and at most {FARTHEST_MATCH:.0f} m.")
     with _up_to_date(survey, progress) as opened:
+        Stage("Matching", None, progress)
         columns, rows = check_register(opened, Path(register), register_field, distance)
-    write_layer(output, columns, rows)
+    write_table(output, columns, rows)
     return Written(output, _tally(STATUSES, (row["status"] for row in rows)))
 
 
@@ -74,6 +84,8 @@ def compare(
     progress: OnProgress | None = None,
 ) -> Written:
     """Compare a survey with a `later` one, or its captures before a day with those `since`."""
+    from ..signs import comparison
+
     output = _checked(output, TABLE_FORMATS)
     if since and not later:
         with _up_to_date(survey, progress) as opened:
@@ -83,8 +95,8 @@ def compare(
             rows = comparison.compare_surveys(opened, other)
     else:
         raise UsageError("Give either a later survey or a date to compare with.")
-    write_layer(output, comparison.COLUMNS, rows)
-    return Written(output, _tally(comparison.CHANGES, (row["change"] for row in rows)))
+    write_table(output, comparison.COLUMNS, rows)
+    return Written(output, _tally(CHANGES, (row["change"] for row in rows)))
 
 
 @contextmanager

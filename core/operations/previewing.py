@@ -29,9 +29,12 @@ _COLUMNS = (
 
 @dataclass
 class Preview:
+    """What a source holds."""
+
     images: int = 0
     with_position: int = 0
     with_heading: int = 0
+    with_time: int = 0
     left_out: int = 0
     download_bytes: int = 0
     # The commonest reasons for leaving something out or doubting it, with a count and the first example.
@@ -41,7 +44,8 @@ class Preview:
         download = f" About {self.download_bytes / 1e6:,.0f} MB to download." if self.download_bytes else ""
         totals = (
             f"Images: {self.images:,}; with a position: {self.with_position:,}; "
-            f"with a heading: {self.with_heading:,}. Left out: {self.left_out:,}.{download}"
+            f"with a heading: {self.with_heading:,}; with a time: {self.with_time:,}. "
+            f"Left out: {self.left_out:,}.{download}"
         )
         return totals + "".join(f"\n{count:>7,}  {why} ({example})" for count, why, example in self.reasons)
 
@@ -66,6 +70,7 @@ def preview(
                 result.images += 1
                 result.with_position += each.position is not None
                 result.with_heading += each.pose.heading is not None
+                result.with_time += each.taken_at is not None
                 result.download_bytes += each.download_bytes
             else:
                 result.left_out += 1

@@ -17,6 +17,7 @@ class Report:
     without_position: int = 0
     left_out: int = 0
     read: int = 0
+    engine: str | None = None
     words: int = 0
     failed: int = 0
     # The first thousand failures; and as many of the other things left out, or noted about a capture.
@@ -40,5 +41,5 @@ class Report:
             "failed": self.failed,
         }
         summary = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
-        words = f" Words found: {self.words:,}." if self.read else ""
-        return f"Images: {summary}.{words}" if summary else "Every capture has already been read."
+        words = f" Words found by {self.engine}: {self.words:,}." if self.read else ""
+        return f"Images: {summary}.{words}" if summary else "No capture is waiting to be read."

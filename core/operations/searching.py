@@ -84,10 +84,10 @@ def hints(survey: PathLike, query: str = "", *, only: SearchFilter = SearchFilte
         return Hints(words, *count_captures(opened, only.area))
 
 
-def sign(survey: PathLike, sign: int, step: int = 0) -> Hit | None:
+def sign(survey: PathLike, sign: int, step: int = 0, among: list[int] | None = None) -> Hit | None:
     """A sign with its sightings; with a `step` of 1, the next that awaits review; with −1, the one before."""
     with read_survey(survey) as opened:
-        return hit_of_sign(opened, sign, step)
+        return hit_of_sign(opened, sign, step, among)
 
 
 def crops(survey: PathLike, lines: Sequence[int]) -> dict[int, bytes]:

@@ -11,9 +11,10 @@ from ..options.indexing import REDO
 from ..options.reading import ReadingSettings, WorkerSettings
 from ..progress import OnProgress, Stage
 from ..survey.file import Survey
+from ..survey.last_run import remember_reading
 from ..survey.rows import capture_of, capture_row
 from ..survey.words import store_failure, store_reading
-from .report import Report
+from .report import MOST_LISTED, Report
 
 if TYPE_CHECKING:
     from ..reading.batch import Errand
@@ -22,7 +23,23 @@ if TYPE_CHECKING:
 Redo = Literal["failed", "other-engine", "all"]
 
 
-def unread(survey: Survey, redo: Redo | None, reading: ReadingSettings) -> list[int]:
+def read_unread(
+    survey: Survey,
+    redo: Redo | None,
+    reading: ReadingSettings,
+    workers: WorkerSettings,
+    report: Report,
+    progress: OnProgress | None,
+) -> None:
+    if redo is None:
+        # A run that was stopped never got to tell of them.
+        query = "SELECT name, error FROM captures WHERE status = 'failed' LIMIT ?"
+        for name, error in survey.connection.execute(query, (MOST_LISTED,)):
+            report.note(LeftOut(name, f"It failed in an earlier run, and was not tried again. {error}"))
+    read_captures(survey, _unread(survey, redo, reading), reading, workers, report, progress)
+
+
+def _unread(survey: Survey, redo: Redo | None, reading: ReadingSettings) -> list[int]:
     if redo not in (None, *REDO.choices):
         raise UsageError(f"redo is one of {', '.join(REDO.choices)}, not '{redo}'.")
     engine = None
@@ -64,6 +81,8 @@ def read_captures(
                 with survey.transaction():
                     for errand, outcome in batch:
                         _store(survey, errand, outcome, report)
+                    if not is_awaited:  # Only now are they known to work.
+                        remember_reading(survey, reading)
             stage.advance(len(batch))
 
 
@@ -74,6 +93,7 @@ def _store(survey: Survey, errand: "Errand", outcome: "Reading | ImageError", re
     else:
         store_reading(survey, errand.number, outcome)
         report.read += 1
+        report.engine = outcome.engine
         report.words += sum(len(line.words) for line in outcome.lines)
 
 

@@ -56,7 +56,8 @@ PREVIEW = Command(
 READ = Command(
     "read",
     "Detect text in a survey",
-    "Read a survey's captures that are not yet read, and place the signs.",
+    "Read a survey's captures that are not yet read, and place the signs. "
+    "Options that are not given stay as in its last run.",
     (
         SURVEY,
         Option("captures", Kind.IDS, "Captures", "Read just these, again if need be, such as 3,4,17."),
@@ -95,7 +96,9 @@ CORRECT_HEADING = Command(
     (
         SURVEY,
         CAPTURES,
-        Option("offset", Kind.NUMBER, "Offset", "Degrees to add, clockwise, to the recorded heading.", 0.0),
+        Option(
+            "offset", Kind.NUMBER, "Offset (°)", "Degrees to add, clockwise, to the recorded heading.", 0.0
+        ),
         Option("mirrored", Kind.FLAG, "Mirrored", "The recorded headings run anticlockwise.", False),
     ),
 )

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .declaration import Kind, setting
+from .values import Settings
 
 ENGINES = ("ppocr", "builtin", "snooper", "stroke")
 AUTO_ORDER = ("ppocr", "builtin")
 
 
 @dataclass(frozen=True)
-class ReadingSettings:
+class ReadingSettings(Settings):
+    """How images are read."""
+
     engine: str = setting(
         Kind.CHOICE,
         "Engine",
@@ -52,7 +55,9 @@ class ReadingSettings:
 
 
 @dataclass(frozen=True)
-class WorkerSettings:
+class WorkerSettings(Settings):
+    """Where images are read."""
+
     workers: int | None = setting(
         Kind.INTEGER,
         "Worker processes",

@@ -7,10 +7,13 @@ from datetime import date
 
 from .declaration import SURVEY, Command, Kind, Option, options_of, setting
 from .reading import ReadingSettings
+from .values import Settings
 
 
 @dataclass(frozen=True)
-class SearchFilter:
+class SearchFilter(Settings):
+    """Which words a search may find. By default, all."""
+
     area: str | None = setting(
         Kind.AREA, "Area", "Only hits in west,south,east,north, or in a WKT polygon, in WGS 84."
     )

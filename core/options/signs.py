@@ -7,6 +7,8 @@ from .declaration import SURVEY, Command, Kind, Option
 TABLE_FORMATS = ("geojson", "csv")
 EXPORT_FORMATS = (*TABLE_FORMATS, "html")
 VERDICTS = ("accept", "reject", "reset")
+STATUSES = ("confirmed", "different name", "not seen", "never photographed", "no position", "not in register")
+CHANGES = ("appeared", "gone", "changed", "unchanged", "not photographed again", "not photographed before")
 REGISTER_DISTANCE = 20.0
 
 RESULT = Option(
@@ -30,16 +32,18 @@ PLACE = Command(
         Option(
             "position_error",
             Kind.NUMBER,
-            "Position error",
+            "Position error (m)",
             "The cameras' standard deviation along each axis, in metres. At first 1; try 3 for a phone.",
         ),
         Option(
             "heading_error",
             Kind.NUMBER,
-            "Heading error",
+            "Heading error (°)",
             "The headings' standard deviation, in degrees. At first 1; try 5 for a phone's compass.",
         ),
-        Option("camera_height", Kind.NUMBER, "Camera height", "Above the ground, in metres. At first 2.2."),
+        Option(
+            "camera_height", Kind.NUMBER, "Camera height (m)", "Above the ground, in metres. At first 2.2."
+        ),
     ),
 )
 REVIEW = Command(
@@ -59,7 +63,7 @@ MATCH_REGISTER = Command(
     "match-register",
     "Match a register",
     "Check a layer of businesses or addresses against the signs. Each entry is 'confirmed', has a "
-    "'different name', was 'not seen' though photographed, or was 'never photographed'. "
+    "'different name', was 'not seen' though photographed, was 'never photographed', or has 'no position'. "
     "The signs that are left over are 'not in register'.",
     (
         SURVEY,
@@ -69,7 +73,7 @@ MATCH_REGISTER = Command(
         Option(
             "distance",
             Kind.NUMBER,
-            "Distance",
+            "Distance (m)",
             "How far a sign may be from its entry, in metres.",
             REGISTER_DISTANCE,
         ),
@@ -103,6 +107,8 @@ EXPORT = Command(
             required=True,
         ),
         Option("reviewed_only", Kind.FLAG, "Reviewed only", "Just the accepted and corrected signs.", False),
+        Option("placed_only", Kind.FLAG, "Placed only", "Leave out those that lie at their camera.", False),
+        Option("signs", Kind.IDS, "Signs", "Just those with these ids, such as 3,4,17.", advanced=True),
     ),
 )
 

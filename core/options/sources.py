@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from .declaration import Kind, setting
+from .values import Settings
 
 SERVICES = ("panoramax", "mapillary")
 TOKEN_VARIABLE = "MAPILLARY_TOKEN"  # nosec B105
@@ -18,7 +19,9 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", *SPREADSHEET_SUFFIXES, *LAYER_SUFFIXES
 
 
 @dataclass(frozen=True)
-class SourceSettings:
+class SourceSettings(Settings):
+    """How a source's images are placed, and which of them are wanted."""
+
     poses: Path | None = setting(
         Kind.FILE, "Pose table", "A CSV file or spreadsheet that gives each image's position and heading."
     )
@@ -69,7 +72,6 @@ class SourceSettings:
         "Pose table's columns",
         "Columns assigned by title or number, such as image=Foto,x=3,y=4. "
         "The others are heading, pitch, roll, time, date and field_of_view.",
-        advanced=True,
     )
     date_order: str = setting(
         Kind.CHOICE,
@@ -77,7 +79,6 @@ class SourceSettings:
         "How to read a date such as 01/02/2024. 'auto' asks if no row of the table settles it.",
         "auto",
         choices=("auto", "day-first", "month-first"),
-        advanced=True,
     )
     grid_north: bool = setting(
         Kind.FLAG,

@@ -52,7 +52,7 @@ def _best_spelling(survey: Survey, term: str) -> tuple[str, float, int] | None:
     row = survey.connection.execute(
         """SELECT w.text, w.confidence, t.count
            FROM terms t JOIN words w ON w.term = t.term LEFT JOIN signs s ON s.fid = w.sign_id
-           WHERE t.term = ? AND (s.review IS NULL OR s.review = 'accepted')
+           WHERE t.term = ? AND (s.review IS NULL OR (s.review = 'accepted' AND instr(s.text, w.text)))
            ORDER BY w.confidence DESC LIMIT 1""",
         (term,),
     ).fetchone()

@@ -1,5 +1,6 @@
 """A match, as users are given it."""
 
+import json
 import sqlite3
 from dataclasses import dataclass
 
@@ -94,13 +95,15 @@ def hit_of(match: Match, phrase: Phrase, survey: Survey) -> Hit:
     )
 
 
-def hit_of_sign(survey: Survey, sign_id: int, step: int) -> Hit | None:
+def hit_of_sign(survey: Survey, sign_id: int, step: int, among: list[int] | None) -> Hit | None:
+    is_among = "(:among IS NULL OR w.sign_id IN (SELECT value FROM json_each(:among)))"
     which = {
-        0: "w.sign_id = ?",
-        1: "w.sign_id > ? AND s.review IS NULL ORDER BY w.sign_id",
-        -1: "w.sign_id < ? ORDER BY w.sign_id DESC",
+        0: "w.sign_id = :sign",
+        1: f"w.sign_id > :sign AND {is_among} AND s.review IS NULL ORDER BY w.sign_id",
+        -1: f"w.sign_id < :sign AND {is_among} ORDER BY w.sign_id DESC",
     }[step]
-    word = survey.connection.execute(f"{SIGN_AS_A_WORD} WHERE {which} LIMIT 1", (sign_id,)).fetchone()
+    values = {"sign": sign_id, "among": None if among is None else json.dumps(among)}
+    word = survey.connection.execute(f"{SIGN_AS_A_WORD} WHERE {which} LIMIT 1", values).fetchone()
     return word and hit_of(Match(1.0, word), Phrase(), survey)
 
 

@@ -8,14 +8,14 @@ import numpy as np
 import shapely
 
 from ..errors import UsageError
+from ..options.signs import CHANGES
 from ..survey.file import Survey
 from .coverage import Coverage, FlatMap
 from .grouping import Mask
 from .inventory import Row, list_signs
-from .names import agreement, is_name
+from .names import agree, is_name
 from .pairing import Pair, one_to_one, pairs_within
 
-CHANGES = ("appeared", "gone", "changed", "unchanged", "not photographed again", "not photographed before")
 COLUMNS = (
     *("change", "before", "after", "longitude", "latitude", "placed_by", "error_m"),
     *("sightings", "last_seen", "link"),
@@ -57,7 +57,7 @@ def compare_periods(survey: Survey, since: date) -> list[Row]:
     for sign in list_signs(survey):
         texts = {is_later: _commonest(texts) for is_later, texts in readings[sign["sign_id"]].items()}
         # An old and a new name that share a word make one sign, and only its readings tell them apart.
-        is_renamed = len(texts) == 2 and not agreement(*texts.values())
+        is_renamed = len(texts) == 2 and not agree(*texts.values())
         for is_later, text in texts.items():
             (after if is_later else before).signs.append(sign | {"text": text} if is_renamed else sign)
     return _compare(before, after, flat)
@@ -72,7 +72,7 @@ def _compare(before: Period, after: Period, flat: FlatMap) -> list[Row]:
     reach = np.array([DRIFT_METRES + (sign["error_m"] or 0) for sign in before.signs])
     near = pairs_within(old, new, reach)
     alike = [
-        pair for pair in near if agreement(before.signs[pair.first]["text"], after.signs[pair.second]["text"])
+        pair for pair in near if agree(before.signs[pair.first]["text"], after.signs[pair.second]["text"])
     ]
     # One survey may make two signs of what the other makes one, so these need not pair off.
     kept = {pair.first: pair for pair in reversed(alike)}
@@ -84,17 +84,18 @@ def _compare(before: Period, after: Period, flat: FlatMap) -> list[Row]:
     )
     known |= {pair.second for pair in replaced.values()}
 
-    rows = []
-    seen_again = _in_view(before.signs, after.coverage, flat)
-    seen_before = _in_view(after.signs, before.coverage, flat)
-    for number, sign in enumerate(before.signs):
-        if pair := kept.get(number) or replaced.get(number):
-            rows.append(_row("unchanged" if number in kept else "changed", sign, after.signs[pair.second]))
-        else:
-            rows.append(_row("gone" if seen_again[number] else "not photographed again", sign, None))
-    for number, sign in enumerate(after.signs):
-        if number not in known:
-            rows.append(_row("appeared" if seen_before[number] else "not photographed before", None, sign))
+    pairs = replaced | kept
+    rows = [
+        _row("unchanged" if number in kept else "changed", sign, after.signs[pairs[number].second])
+        for number, sign in enumerate(before.signs)
+        if number in pairs
+    ]
+    lost = [sign for number, sign in enumerate(before.signs) if number not in pairs]
+    for sign, is_in_view in zip(lost, _in_view(lost, after.coverage, flat), strict=True):
+        rows.append(_row("gone" if is_in_view else "not photographed again", sign, None))
+    found = [sign for number, sign in enumerate(after.signs) if number not in known]
+    for sign, is_in_view in zip(found, _in_view(found, before.coverage, flat), strict=True):
+        rows.append(_row("appeared" if is_in_view else "not photographed before", None, sign))
     return sorted(rows, key=lambda row: CHANGES.index(row["change"]))
 
 

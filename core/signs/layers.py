@@ -1,7 +1,5 @@
-"""Reads the vector layers that users give, and writes those that they get."""
+"""Reads the vector layers that users give."""
 
-import json
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +11,6 @@ from numpy.typing import NDArray
 from pyproj import Transformer
 
 from ..errors import UsageError
-from ..output import replacing
-from ..spreadsheet import write_csv
 from .inventory import Row
 
 Shapes = NDArray[Any]
@@ -57,21 +53,3 @@ def _only_layer(path: Path) -> str | None:
         example = f'"{path}|layername={names[0]}"'
         raise UsageError(f"{path.name} has several layers: {', '.join(names)}. Name one, as in {example}.")
     return names[0] if names else None
-
-
-def write_layer(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> None:
-    """Write points, at each row's `longitude` and `latitude`, as CSV or else as GeoJSON."""
-    if path.suffix.lower() == ".csv":
-        write_csv(path, columns, (map(row.get, columns) for row in rows))
-        return
-    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
-        file.write('{"type": "FeatureCollection", "features": [')
-        for number, row in enumerate(rows):
-            point = {"type": "Point", "coordinates": [row["longitude"], row["latitude"]]}
-            feature = {
-                "type": "Feature",
-                "geometry": None if row["longitude"] is None else point,
-                "properties": {column: row.get(column) for column in columns},
-            }
-            file.write((",\n" if number else "\n") + json.dumps(feature, ensure_ascii=False, default=str))
-        file.write("\n]}\n")

@@ -1,18 +1,19 @@
 """Checks a register of businesses or addresses against a survey's signs."""
 
+from collections import Counter
 from pathlib import Path
 
 import shapely
 
 from ..errors import UsageError
+from ..folding import fold_words
 from ..survey.file import Survey
 from .coverage import Coverage, FlatMap
 from .inventory import Row, list_signs
 from .layers import read_layer
-from .names import agreement, is_name
-from .pairing import one_to_one, pairs_within
+from .names import agree, is_name, is_same
+from .pairing import Pair, one_to_one, pairs_within
 
-STATUSES = ("confirmed", "different name", "not seen", "never photographed", "not in register")
 # Another name is taken for an entry's only if it is this close, or it would be the neighbour's.
 SAME_FRONT_METRES = 6.0
 _OF_SIGN = ("sign_id", "text", "placed_by", "last_seen", "link")
@@ -21,19 +22,15 @@ _OF_SIGN = ("sign_id", "text", "placed_by", "last_seen", "link")
 def check_register(survey: Survey, path: Path, field: str, distance: float) -> tuple[list[str], list[Row]]:
     """The columns and rows of the result: each entry with its own attributes, then the signs left over."""
     in_degrees, entries = read_layer(path)
-    if entries and field not in entries[0]:
-        raise UsageError(f"{path.name} has no field '{field}'. It has: {', '.join(entries[0])}.")
-    names = [_name(entry[field]) for entry in entries]
+    names = _names_in(entries, field)
     flat, signs = FlatMap(survey), list(list_signs(survey))
     shapes = flat.shapes(in_degrees)
     near = pairs_within(shapes, flat.signs(signs), distance)
 
-    scores = {
-        pair: score for pair in near if (score := agreement(names[pair.first], signs[pair.second]["text"]))
-    }
-    confirmed = one_to_one(sorted(scores, key=lambda pair: -round(scores[pair], 1)))
+    alike = _alike(near, names, signs)
+    confirmed = one_to_one(alike)
     # A shop often has several signs, and all those that bear its name are in the register.
-    explained = {pair.second for pair in scores if pair.first in confirmed}
+    explained = {pair.second for pair in alike if pair.first in confirmed}
     different = one_to_one(
         pair
         for pair in near
@@ -56,6 +53,8 @@ def check_register(survey: Survey, path: Path, field: str, distance: float) -> t
             row |= {name: signs[pair.second][name] for name in _OF_SIGN}
             row["distance_m"] = signs[pair.second]["error_m"] and round(pair.distance, 1)
             row["status"] = "confirmed" if number in confirmed else "different name"
+        elif point is None:
+            row["status"] = "no position"
         else:
             row["status"] = "not seen" if is_photographed[number] else "never photographed"
         rows.append(row)
@@ -67,6 +66,32 @@ def check_register(survey: Survey, path: Path, field: str, distance: float) -> t
     return [*own, *renamed.values()], rows
 
 
-def _name(value: object) -> str:
-    """A column of whole numbers is read as floats if it has a gap."""
-    return "" if value is None else str(value).removesuffix(".0")
+def _names_in(entries: list[Row], field: str) -> list[str]:
+    fields = {name.casefold(): name for entry in entries[:1] for name in entry}
+    if entries and field.casefold() not in fields:
+        known = ", ".join(fields.values())
+        raise UsageError(
+            f"The register has no field '{field}'. Choose, with --register-field, one of: {known}."
+        )
+    values = (entry.get(field, entry[fields[field.casefold()]]) for entry in entries)
+    # A column of whole numbers is read as floats if it has a gap.
+    return ["" if value is None else str(value).removesuffix(".0") for value in values]
+
+
+def _alike(near: list[Pair], names: list[str], signs: list[Row]) -> list[Pair]:
+    """The pairs whose names agree: those that do so wholly, and then the rest, each the nearest first."""
+    holders = Counter(word for name in {tuple(fold_words(name)) for name in names} for word in set(name))
+    wholly, partly = [], []
+    for pair in near:
+        name, sign = names[pair.first], signs[pair.second]
+        if not agree(name, sign["text"]):
+            continue
+        if is_same(name, sign["text"]):
+            wholly.append(pair)
+            continue
+        # RESTAURANT is part of many names, and says nothing of a restaurant down the street.
+        shared = set(fold_words(name)).intersection(fold_words(sign["text"]))
+        is_telling = not shared or any(holders[word] == 1 for word in shared)
+        if is_telling or pair.distance <= SAME_FRONT_METRES + (sign["error_m"] or 0):
+            partly.append(pair)
+    return wholly + partly

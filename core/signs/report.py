@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Iterable
+from datetime import date
 from html import escape
 from pathlib import Path
 
@@ -30,31 +31,32 @@ _HEAD = """<!DOCTYPE html>
 <table>
 <tr><th>Picture<th>Sign<th>Place<th>Seen<th>Source<th>Link
 """
+_HOW_PLACED = {"rays": "where its sight lines meet", "wall": "on a wall", "hand": "placed by hand"}
 _SAFE_LINKS = ("https://", "http://", "file://")
 
 
 def write_report(path: Path, survey: Survey, signs: Iterable[Row]) -> None:
     with replacing(path) as draft, draft.open("w", encoding="utf-8") as page:
         page.write(_HEAD.format(title=escape(f"Signs in {survey.path.stem}")))
+        count = 0
         for sign in signs:
             page.write(f"<tr><td>{'<td>'.join(_cells(sign, survey))}\n")
-        page.write("</table>\n</html>\n")
+            count += 1
+        page.write(f"</table>\n<p>Signs: {count:,}. Exported on {date.today()}.\n</html>\n")
 
 
 def _cells(sign: Row, survey: Survey) -> list[str]:
-    crop = survey.connection.execute(
-        "SELECT jpeg FROM crops WHERE line_id = ?", (sign["line_id"],)
-    ).fetchone()
+    [crop] = survey.connection.execute("SELECT crop FROM signs WHERE fid = ?", (sign["sign_id"],)).fetchone()
     place = f"{sign['latitude']:.6f}, {sign['longitude']:.6f}"
     days = dict.fromkeys(time[:10] for time in (sign["first_seen"], sign["last_seen"]) if time)
     credit = ", ".join(filter(None, [sign["image"], sign["author"], sign["licence"] or "licence not stated"]))
     link = sign["link"] or ""
     return [
-        f'<img alt="" src="data:image/jpeg;base64,{base64.b64encode(crop[0]).decode()}">' if crop else "",
+        f'<img alt="" src="data:image/jpeg;base64,{base64.b64encode(crop).decode()}">' if crop else "",
         f"<b><bdi>{escape(sign['text'])}</bdi></b>{_noted('', sign['review'] or '')}",
         _noted("Unplaced", f"towards {sign['azimuth']:.0f}° from {place}")
         if sign["error_m"] is None
-        else _noted(place, f"within {sign['error_m']} m, by {sign['placed_by']}"),
+        else _noted(place, f"within {sign['error_m']} m, {_HOW_PLACED[sign['placed_by']]}"),
         _noted(" to ".join(days) or "Undated", f"sightings: {sign['sightings']}"),
         _noted(sign["source"].capitalize(), credit),
         f'<a href="{escape(link)}">Look</a>' if link.startswith(_SAFE_LINKS) else "",

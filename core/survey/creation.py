@@ -53,7 +53,7 @@ def create_survey(path: Path) -> None:
 
 def _add_tables(connection: sqlite3.Connection) -> None:
     connection.executescript(_columns() + OTHER_TABLES + OTHER_SIGN_TABLES + _STYLE_TABLE)
-    connection.execute("INSERT INTO streettext VALUES (?, ?)", (FORMAT_VERSION, uuid.uuid4().hex))
+    connection.execute("INSERT INTO streettext VALUES (?, ?, NULL)", (FORMAT_VERSION, uuid.uuid4().hex))
     connection.executemany(
         """INSERT INTO layer_styles (f_table_catalog, f_table_schema, f_table_name, f_geometry_column,
                                      styleName, styleQML, useAsDefault)

@@ -56,7 +56,7 @@ WORD_COLUMNS = """
 """
 
 OTHER_TABLES = """
-    CREATE TABLE streettext (format_version INTEGER NOT NULL, id TEXT NOT NULL);
+    CREATE TABLE streettext (format_version INTEGER NOT NULL, id TEXT NOT NULL, reading TEXT);
 
     CREATE INDEX captures_by_path ON captures (path, seconds);
     CREATE INDEX captures_by_fingerprint ON captures (fingerprint);

@@ -3,6 +3,7 @@
 Each `NAME/engine.py` has `load(settings)`, which gives an `Engine`, or raises to say what it lacks.
 """
 
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Protocol
 
@@ -22,13 +23,24 @@ def load_engine(settings: ReadingSettings) -> tuple[str, Engine]:
     """The engine that was asked for and its name; for `auto`, the most accurate one that can run."""
     if settings.engine not in ("auto", *ENGINES):
         raise UsageError(f"There is no engine '{settings.engine}'. Choose auto, {', '.join(ENGINES)}.")
-    *preferred, last = AUTO_ORDER if settings.engine == "auto" else [settings.engine]
+    if any(len(code) == 2 for code in settings.language.split("+")):
+        raise UsageError(
+            f"Give --language three-letter codes, such as eng or fra+deu, not '{settings.language}'."
+        )
+    *preferred, last = _candidates(settings)
     for name in preferred:
         try:
             return name, _load(name, settings)
         except StreetTextError:
             continue
     return last, _load(last, settings)
+
+
+def _candidates(settings: ReadingSettings) -> Sequence[str]:
+    if settings.engine != "auto":
+        return [settings.engine]
+    # Whoever names a folder of models means them to be used, and must hear of it if they can't be.
+    return ["ppocr"] if settings.models else AUTO_ORDER
 
 
 def _load(name: str, settings: ReadingSettings) -> Engine:

@@ -5,20 +5,35 @@
       <rule key="unplaced" label="Unplaced: seen this way" symbol="unplaced" filter="error_m IS NULL AND azimuth IS NOT NULL AND review IS NOT 'rejected'" scalemaxdenom="1000"/>
       <rule key="placed" label="Placed" symbol="placed" filter="error_m IS NOT NULL AND review IS NULL"/>
       <rule key="reviewed" label="Placed and reviewed" symbol="reviewed" filter="error_m IS NOT NULL AND review IN ('accepted', 'corrected')"/>
+      <rule key="rejected" label="Rejected" symbol="rejected" filter="review = 'rejected'" checkstate="0"/>
     </rules>
     <symbols>
+      <symbol name="rejected" type="marker" alpha="1">
+        <layer class="SimpleMarker" enabled="1">
+          <Option type="Map">
+            <Option name="name" value="cross2" type="QString"/>
+            <Option name="size" value="2.4" type="QString"/>
+            <Option name="outline_color" value="224,49,49,255" type="QString"/>
+            <Option name="outline_width" value="0.5" type="QString"/>
+          </Option>
+        </layer>
+      </symbol>
       <symbol name="unplaced" type="marker" alpha="1">
         <layer class="SimpleMarker" enabled="1">
           <Option type="Map">
             <Option name="name" value="line" type="QString"/>
             <Option name="size" value="4" type="QString"/>
-            <Option name="offset" value="0,-5.5" type="QString"/>
             <Option name="outline_color" value="134,142,150,255" type="QString"/>
             <Option name="outline_width" value="0.3" type="QString"/>
           </Option>
           <data_defined_properties>
             <Option type="Map">
               <Option name="properties" type="Map">
+                <Option name="offset" type="Map">
+                  <Option name="active" value="true" type="bool"/>
+                  <Option name="type" value="3" type="int"/>
+                  <Option name="expression" value="'0,-5.5'" type="QString"/>
+                </Option>
                 <Option name="angle" type="Map">
                   <Option name="active" value="true" type="bool"/>
                   <Option name="type" value="3" type="int"/>
@@ -60,7 +75,7 @@
           <text-style fieldName="wordwrap(left(text, 48), 18)" isExpression="1" fontSize="9" fontSizeUnit="Point" fontWeight="-1" textColor="33,37,41,255" textOpacity="1">
             <text-buffer bufferDraw="1" bufferSize="0.9" bufferSizeUnits="MM" bufferColor="255,255,255,255" bufferOpacity="0.9"/>
           </text-style>
-          <placement placement="6" dist="2" distUnits="MM" priority="5"/>
+          <placement placement="6" dist="3.5" distUnits="MM" priority="5"/>
           <rendering drawLabels="1"/>
         </settings>
       </rule>
@@ -69,7 +84,7 @@
           <text-style fieldName="wordwrap(left(text, 48), 18)" isExpression="1" fontSize="9" fontSizeUnit="Point" fontWeight="-1" textColor="33,37,41,255" textOpacity="1">
             <text-buffer bufferDraw="1" bufferSize="0.9" bufferSizeUnits="MM" bufferColor="255,255,255,255" bufferOpacity="0.9"/>
           </text-style>
-          <placement placement="6" dist="2" distUnits="MM" priority="5"/>
+          <placement placement="6" dist="3.5" distUnits="MM" priority="5"/>
           <rendering drawLabels="1"/>
         </settings>
       </rule>

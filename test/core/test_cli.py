@@ -10,6 +10,7 @@ import streettext
 from streettext.core.cli import main
 from streettext.core.operations.calling import operation
 from streettext.core.options.commands import COMMANDS
+from streettext.core.options.values import Settings
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def test_index_then_search(run, tmp_path, draw_sign):
     status, out, err = run(
         "index", image.parent, "-o", tmp_path / "s.gpkg", "--workers", 1, "--language", "eng"
     )
-    assert (status, out) == (0, "Images: 1 added, 1 read. Words found: 1.\n")
+    assert (status, out) == (0, "Images: 1 added, 1 read. Words found by builtin: 1.\n")
     assert "Reading" in err
     hit = json.loads(run("search", tmp_path / "s.gpkg", "farmacy", "--json")[1])
     assert (hit["text"], hit["longitude"], hit["latitude"], hit["image"]) == ("PHARMACY", 4, 45, str(image))
@@ -58,6 +59,8 @@ def test_detect_keeps_the_order_and_the_paths_given(run, tmp_path, draw_sign, mo
         (["index", ".", "-o", "s.shp"], 2, "ends in .gpkg"),
         (["detect", "a.jpg", "--engine", "ppocr"], 3, "PP-OCR"),
         (["detect", "a.jpg", "--engine", "snooper", "--language", "xyz"], 3, "xyz"),
+        (["detect", "a.jpg", "--language", "fr"], 2, "three-letter"),
+        (["detect", "a.jpg", "--models", "mistyped"], 3, "mistyped"),
     ],
 )
 def test_exit_statuses(run, tmp_path, monkeypatch, draw_sign, arguments, status, message):
@@ -74,13 +77,10 @@ def test_a_file_s_name_cannot_steer_the_terminal(run):
 @pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
 def test_each_command_matches_its_operation(command):
     """Declared defaults are what Processing and the help show, so they must be the function's own."""
-    defaults = {}
+    defaults = vars(streettext.ReadingSettings()) if command.name == "read" else {}
     for name, parameter in inspect.signature(operation(command.name)).parameters.items():
-        defaults |= (
-            getattr(parameter.default, "__dict__", None)
-            if hasattr(parameter.default, "__dataclass_fields__")
-            else {name: parameter.default}
-        )
+        default = parameter.default
+        defaults = defaults | (vars(default) if isinstance(default, Settings) else {name: default})
     for option in command.options:
         assert defaults[option.name] == (inspect.Parameter.empty if option.required else option.default)
     assert command.name.replace("-", "_") in streettext.__all__
@@ -93,3 +93,22 @@ def test_a_search_loads_no_image_library(read_street):
     ).split()
     assert "SUSHI" in loaded
     assert not {"cv2", "PIL", "scipy", "onnxruntime", "pyogrio", "shapely"} & set(loaded)
+
+
+def test_read_goes_on_as_the_last_run_began(run, tmp_path, draw_sign, rows):
+    survey = tmp_path / "s.gpkg"
+    run("index", draw_sign(tmp_path / "a.jpg", "BAKERY"), "-o", survey, "--engine", "snooper", "--no-crops")
+    for name, options in (("b", []), ("c", ["--engine", "builtin"])):
+        run("index", draw_sign(tmp_path / f"{name}.jpg", name * 5), "-o", survey, "--no-detect")
+        run("read", survey, *options)
+    assert rows(survey, "SELECT engine FROM captures") == [("snooper",), ("snooper",), ("builtin",)]
+    assert rows(survey, "SELECT * FROM crops") == []
+
+
+def test_a_later_run_tells_of_an_earlier_failure(run, tmp_path, draw_sign):
+    image = draw_sign(tmp_path / "a.jpg", "BAKERY")
+    image.write_bytes(image.read_bytes()[:-2000])
+    run("index", image, "-o", tmp_path / "s.gpkg")
+    status, _, err = run("read", tmp_path / "s.gpkg")
+    assert status == 0
+    assert "a.jpg: It failed in an earlier run" in err

@@ -24,17 +24,8 @@ options, pytest_arguments = parser.parse_known_args()
 # pytest is pure Python, so one copy serves every QGIS.
 libraries = ROOT / "build" / "pytest-for-qgis"
 if not libraries.exists():
-    install = [
-        os.environ.get("UV", "uv"),
-        "pip",
-        "install",
-        "-q",
-        "--python",
-        sys.executable,
-        "--target",
-        libraries,
-    ]
-    subprocess.run([*install, "pytest"], check=True)
+    install = [os.environ.get("UV", "uv"), "pip", "install", "-q", "--python", sys.executable]
+    subprocess.run([*install, "--target", libraries, "pytest"], check=True)
 
 with tempfile.TemporaryDirectory() as scratch:
     status = Path(scratch, "status")

@@ -169,7 +169,9 @@ def test_signs_are_reviewed_from_the_keyboard(user, demo):
     enter = [Qt.Key.Key_Return]
     accepted, corrected = judge(enter), judge("NOODLES", enter)
     rejected = judge([Qt.Key.Key_Delete, Qt.KeyboardModifier.AltModifier])
-    moved = judge([Qt.Key.Key_Up, Qt.KeyboardModifier.AltModifier])
+    moved = judge("TEA", [Qt.Key.Key_Up, Qt.KeyboardModifier.AltModifier])
+    assert review.sign["text"] == "TEA"
+    user.wait_until(lambda: ": 4 of" in review.windowTitle(), 10)
     assert review.sign["latitude"] - moved["latitude"] == pytest.approx(0.5 / 111_200, rel=0.02)
 
     def reviews():
@@ -180,6 +182,17 @@ def test_signs_are_reviewed_from_the_keyboard(user, demo):
 
     user.wait_until(lambda: reviews() == ["accepted", "corrected", "rejected", "corrected"], 10)
     assert user.search("noodle")[0]["sign_id"] == corrected["sign_id"]
+    review.hide()
+
+
+def test_the_review_follows_the_layer_s_filter(user, demo):
+    user.open(demo)
+    user.layer("signs").setSubsetString("text = 'SUSHI'")
+    user.plugin.bench.wants_review.emit()
+    review = user.plugin.review
+    assert user.wait_until(lambda: review.sign, 30)["text"] == "SUSHI"
+    user.press(review, "Accept")
+    user.wait_until(lambda: "the last sign" in review.state.text(), 30)
     review.hide()
 
 

@@ -17,6 +17,8 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
+from streettext.ui.search.signs_button import SignsButton
+
 
 def column(layer, field):
     return [
@@ -124,6 +126,7 @@ def test_a_register_in_a_national_crs_is_matched_and_the_signs_exported(user, de
     )
     [checked] = QgsProject.instance().mapLayersByName("checked")
     assert column(checked, "status").count("confirmed") == 1
+    assert checked.renderer().classAttribute() == "status"
 
     processing.run("streettext:export", {"SURVEY": signs, "OUTPUT": str(tmp_path / "signs.html")})
     assert "SUSHI" in (tmp_path / "signs.html").read_text()
@@ -131,6 +134,31 @@ def test_a_register_in_a_national_crs_is_matched_and_the_signs_exported(user, de
         "streettext:compare", {"SURVEY": signs, "LATER": str(demo), "OUTPUT": str(tmp_path / "c.csv")}
     )
     assert set(column(compared["OUTPUT"], "change")) == {"unchanged"}
+
+
+def test_an_export_from_the_dock_starts_at_its_survey_and_follows_the_filter(user, demo, tmp_path):
+    user.open(demo)
+    user.iface.setActiveLayer(QgsProject.instance().addMapLayer(QgsVectorLayer("Point", "a", "memory")))
+    user.layer("signs").setSubsetString("text = 'SUSHI'")
+    button = user.dock.findChild(SignsButton)
+    next(action for action in button.menu().actions() if action.text() == "Export signs…").trigger()
+    parameters = button.dialog.createProcessingParameters()
+    button.dialog.close()
+    exported = processing.run("streettext:export", {**parameters, "OUTPUT": str(tmp_path / "signs.geojson")})
+    assert column(exported["OUTPUT"], "text") == ["SUSHI"]
+
+
+def test_a_survey_is_loaded_with_its_styles(user, images, tmp_path):
+    values = {"SOURCE": str(images), "SURVEY": str(tmp_path / "s.gpkg"), "DETECT": False}
+    processing.runAndLoadResults("streettext:index", values)
+    assert [user.layer(part).renderer().type() for part in ("captures", "signs")] == ["RuleRenderer"] * 2
+    assert user.layer("signs").readOnly()
+
+
+def test_a_message_names_options_by_their_labels(user, set_up, tmp_path):
+    (tmp_path / "poses.csv").write_text("image,x,y\na.jpg,700000,6600000\n")
+    with pytest.raises(QgsProcessingException, match="Name it with “Pose table's CRS”"):
+        processing.run("streettext:preview", {"SOURCE": str(tmp_path / "poses.csv")})
 
 
 def test_a_layer_that_is_no_survey_is_named_as_such(user, set_up):

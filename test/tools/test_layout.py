@@ -9,21 +9,12 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 # Each may import only itself and what comes before it.
 ORDER = [
-    *(
-        "errors",
-        "folding",
-        "home",
-        "resources",
-        "progress",
-        "output",
-        "spreadsheet",
-        "options",
-        "camera",
-        "capture",
-    ),
+    *("errors", "folding", "home", "resources", "progress", "output", "spreadsheet"),
+    *("options", "camera", "capture"),
     *("sources", "pixels", "text", "reading", "survey", "signs", "search", "demo", "scoring"),
     *("operations", "library", "cli", "serve", "__main__"),
 ]
+NOT_IN_THE_CORE = ("qgis", "PyQt5", "PyQt6", "ui", "tools", "streettext", "sklearn", "torch")
 
 
 def imports_of(path):
@@ -43,23 +34,16 @@ def test_a_stage_knows_only_the_stages_before_it():
     for path in (path for path in ROOT.glob("core/**/*.py") if path != ROOT / "core" / "__init__.py"):
         stage = ORDER.index(path.relative_to(ROOT / "core").parts[0].removesuffix(".py"))
         for name in imports_of(path):
-            assert name[0] not in (
-                "qgis",
-                "PyQt5",
-                "PyQt6",
-                "ui",
-                "tools",
-                "streettext",
-                "sklearn",
-                "torch",
-            ), path
+            assert name[0] not in NOT_IN_THE_CORE, path
             assert name[0] != "core" or ORDER.index(name[1]) <= stage, (path, name)
 
 
-@pytest.mark.parametrize("pattern", ["plugin.py", "ui/**/*.py", "core/options/*.py"])
+@pytest.mark.parametrize("pattern", ["plugin.py", "ui/**/*.py", "core/options/*.py", "core/errors.py"])
 def test_what_runs_inside_qgis_needs_nothing_but_qgis_and_python_3_9(pattern):
-    allowed = sys.stdlib_module_names | (set() if pattern.startswith("core") else {"qgis", "ui"})
+    allowed = sys.stdlib_module_names | (
+        set() if pattern.startswith("core") else {"qgis", "processing", "ui"}
+    )
     for path in ROOT.glob(pattern):
         ast.parse(path.read_text("utf-8"), feature_version=(3, 9))
         for name in imports_of(path):
-            assert name[0] in allowed or name[:2] == ["core", "options"], (path, name)
+            assert name[0] in allowed or name[:2] in (["core", "options"], ["core", "errors"]), (path, name)

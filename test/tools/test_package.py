@@ -5,12 +5,12 @@ import json
 import os
 import subprocess
 import sys
-import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
 
+import streettext
 from tools.package import ROOT, package
 
 
@@ -56,10 +56,7 @@ def test_the_metadata_is_whole_and_has_the_library_s_version(archive):
         "tracker",
     ]
     assert all(metadata["general"][key] for key in required)
-    assert (
-        metadata["general"]["version"]
-        == tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
-    )
+    assert metadata["general"]["version"] == streettext.__version__
 
 
 def test_the_locks_name_no_server():

@@ -28,11 +28,10 @@ def main() -> None:
 def _read_on_cluster(survey: Path) -> None:
     options = {"host": "127.0.0.1", "dashboard_address": None, "preload": [trivial.__name__]}
     with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
-        workers = streettext.WorkerSettings(scheduler=cluster.scheduler_address)
         reading = streettext.ReadingSettings("stroke", crops=False, keep_plates=True)
         clocks = time.perf_counter, time.process_time, time.thread_time
         starts = [clock() for clock in clocks]
-        report = streettext.read(survey, reading=reading, workers=workers)
+        report = streettext.read(survey, reading=reading, scheduler=cluster.scheduler_address)
         seconds, spent, writing = (clock() - start for clock, start in zip(clocks, starts, strict=True))
     if report.read != CAPTURES:
         raise SystemExit(f"Not every capture was read. {report}")

@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image
 
 from streettext.core.operations.indexing import index
-from streettext.core.options.reading import ENGINES, WorkerSettings
+from streettext.core.options.reading import ENGINES
 from tools.data import data_folder
 
 from .harness.contestants import run
@@ -35,7 +35,7 @@ def _scaling(folder: Path) -> None:
     reading, seconds = settings_of("ppocr"), {}
     for count in (1, 2):
         start = time.perf_counter()
-        report = index(images, folder / f"{count}.gpkg", reading=reading, workers=WorkerSettings(count))
+        report = index(images, folder / f"{count}.gpkg", reading=reading, workers=count)
         seconds[count] = time.perf_counter() - start
         if report.read != CAPTURES:
             raise SystemExit(f"Not all {CAPTURES} captures were read. {report}")

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..appearance import PLUGIN_FOLDER, tr
+from ..wording import with_labels
 
 Reply = dict[str, Any]
 Values = dict[str, Any]
@@ -130,7 +131,7 @@ class CoreProcess:
         del self._waiting[reply["id"]]
         if "result" in reply:
             future.set_result(reply)
+        elif "error" in reply:
+            future.set_exception(CoreError(with_labels(reply["error"]), reply["kind"]))
         else:
-            future.set_exception(
-                CoreError(reply["error"], reply["kind"]) if "error" in reply else Cancelled()
-            )
+            future.set_exception(Cancelled())

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..appearance import tr
+from ..wording import with_labels
 from .core import Core
 from .process import CoreError, OnStep, Values
 
@@ -26,7 +27,7 @@ class Shortfall:
             verdict = tr("Street Text is ready, and reads with PP-OCR. Its other engines need Tesseract.")
         else:
             verdict = tr("Street Text is ready.")
-        return "\n\n".join(filter(None, [verdict, self.tesseract, self.models]))
+        return with_labels("\n\n".join(filter(None, [verdict, self.tesseract, self.models])))
 
 
 def set_up(core: Core, reading: Values, on_step: OnStep, is_cancelled: Callable[[], bool]) -> Shortfall:

@@ -12,12 +12,13 @@ from qgis.core import (
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeedback,
+    QgsProcessingOutputFile,
     QgsProcessingOutputString,
     QgsProcessingOutputVectorLayer,
 )
 from qgis.PyQt.QtGui import QIcon
 
-from ...core.options.declaration import Command, Kind, Option
+from ...core.options.declaration import SURVEY, Command, Kind, Option
 from ...core.options.indexing import READING
 from ..appearance import plugin_icon, tr
 from ..link.core import Core
@@ -26,8 +27,11 @@ from ..link.setup import set_up
 from ..preferences import READING_OPTIONS, reading_values
 from ..surveys import layer_source
 from .parameters import parameters_of, value_of
+from .results import load_afterwards
 
-_LAYER_SUFFIXES = (".geojson", ".csv")
+
+def name_of(command: Command) -> str:
+    return command.name.replace("-", "")
 
 
 class CommandAlgorithm(QgsProcessingAlgorithm):
@@ -39,7 +43,7 @@ class CommandAlgorithm(QgsProcessingAlgorithm):
         return type(self)(self._core, self._command)
 
     def name(self) -> str:
-        return self._command.name.replace("-", "")
+        return name_of(self._command)
 
     def displayName(self) -> str:
         return tr(self._command.label)
@@ -54,12 +58,17 @@ class CommandAlgorithm(QgsProcessingAlgorithm):
         return [each for each in self._command.options if each in READING_OPTIONS or each not in READING]
 
     def initAlgorithm(self, _configuration: object = None) -> None:
-        preferred = reading_values()
+        preferred, surveys = reading_values(), self.provider() and self.provider().surveys
         for option in self.options():
             for parameter in parameters_of(option):
                 if option in READING and option.name in preferred:
                     parameter.setDefaultValue(preferred[option.name])
-                self.addParameter(parameter)
+                if option is SURVEY and surveys and surveys.current:
+                    parameter.setGuiDefaultValueOverride(layer_source(surveys.current, "signs"))
+                # Left to itself, QGIS takes any file that might be HTML for it, and opens its Results Viewer.
+                self.addParameter(parameter, createOutput=option.kind is not Kind.NEW_FILE)
+            if option.kind is Kind.NEW_FILE:
+                self.addOutput(QgsProcessingOutputFile(option.name.upper(), tr(option.label)))
             if option.kind is Kind.NEW_SURVEY:
                 self.addOutput(QgsProcessingOutputVectorLayer("CAPTURES", tr("Captures")))
                 self.addOutput(QgsProcessingOutputVectorLayer("SIGNS", tr("Signs")))
@@ -76,11 +85,14 @@ class CommandAlgorithm(QgsProcessingAlgorithm):
                 layers = {part.upper(): layer_source(path, part) for part in ("captures", "signs")}
                 outputs |= {name: path, **layers}
                 for output, source in layers.items():
-                    _load_afterwards(source, output.lower(), output, context)
+                    load_afterwards(source, output.lower(), output, context)
             elif path and option.kind is Kind.NEW_FILE:
                 outputs[name] = path
-                if option.required and path.lower().endswith(_LAYER_SUFFIXES):
-                    _load_afterwards(path, Path(path).stem, name, context)
+                if option.required and path.lower().endswith(".geojson"):
+                    is_temporary = Path(path).stem == name
+                    load_afterwards(
+                        path, self.displayName() if is_temporary else Path(path).stem, name, context
+                    )
         return outputs
 
     def values(
@@ -119,11 +131,3 @@ class CommandAlgorithm(QgsProcessingAlgorithm):
         if reply["summary"]:
             feedback.pushInfo(reply["summary"])
         return reply
-
-
-def _load_afterwards(source: str, name: str, output: str, context: QgsProcessingContext) -> None:
-    project = context.project()
-    if project and all(layer.source() != source for layer in project.mapLayers().values()):
-        details = QgsProcessingContext.LayerDetails(name, project, output)
-        details.forceName = True
-        context.addLayerToLoadOnCompletion(source, details)

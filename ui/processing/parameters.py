@@ -47,7 +47,7 @@ def parameters_of(option: Option) -> list[QgsProcessingParameterDefinition]:
     flags = QgsProcessingParameterDefinition.Flag
     for parameter in parameters:
         parameter.setHelp(tr(option.help))
-        if not option.required and option.kind is not Kind.FLAG:
+        if not option.required and option.kind is not Kind.FLAG and not option.name.endswith("_field"):
             parameter.setFlags(parameter.flags() | flags.FlagOptional)
         if option.advanced:
             parameter.setFlags(parameter.flags() | flags.FlagAdvanced)

@@ -8,8 +8,10 @@ from qgis.PyQt.QtGui import QIcon
 from ...core.options import indexing, search, signs
 from ..appearance import NAME, plugin_icon
 from ..link.core import Core
+from ..surveys import Surveys
 from .algorithm import CommandAlgorithm
 from .detect_text import DetectText
+from .exporting import Exporting
 from .finding import Finding
 
 _ALGORITHMS = (
@@ -25,7 +27,7 @@ _ALGORITHMS = (
     (CommandAlgorithm, signs.PLACE),
     (CommandAlgorithm, signs.MATCH_REGISTER),
     (CommandAlgorithm, signs.COMPARE),
-    (CommandAlgorithm, signs.EXPORT),
+    (Exporting, signs.EXPORT),
 )
 
 
@@ -33,6 +35,8 @@ class Provider(QgsProcessingProvider):
     def __init__(self, core: Core) -> None:
         super().__init__()
         self._core = core
+        # There are none under `qgis_process`.
+        self.surveys: Surveys | None = None
 
     def id(self) -> str:
         return "streettext"

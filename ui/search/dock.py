@@ -21,9 +21,9 @@ from ...core.options.sources import IMAGE_SUFFIXES
 from ..appearance import NAME, theme_icon, tr
 from ..jobs import News
 from ..notices import JobProgress, Notice
-from ..options_page import OPTIONS_PAGE
 from ..workbench import Workbench
 from .page import SearchPage
+from .signs_button import SignsButton
 from .welcome import WelcomePage
 
 
@@ -49,6 +49,7 @@ class SearchDock(QgsDockWidget):
 
         bench.surveys.listed.connect(self._show_surveys)
         bench.surveys.chosen.connect(self._show_surveys)
+        bench.surveys.chosen.connect(self.notice.drop_good_news)
         self._show_surveys()
         if not bench.core.environment.is_ready:
             text = tr(
@@ -82,10 +83,10 @@ class SearchDock(QgsDockWidget):
             ("mActionStart", tr("Read the images that are not yet read, or failed"), self._read_on),
             ("mActionIdentify", tr("Look at a spot: click it on the map"), bench.wants_pick),
             ("mLayoutItemPicture", tr("Locate a photo…"), self._pick_photo),
-            ("mActionFormView", tr("Review signs"), bench.wants_review),
-            ("mActionOptions", tr("Options…"), self._show_options),
+            ("mActionOptions", tr("Options…"), bench.jobs.wants_options),
         ):
             toolbar.addAction(theme_icon(icon), text).triggered.connect(action)
+        toolbar.addWidget(SignsButton(bench))
         return toolbar
 
     def _show_surveys(self) -> None:
@@ -115,6 +116,3 @@ class SearchDock(QgsDockWidget):
         )
         if photo:
             self.page.locate_photo(Path(photo))
-
-    def _show_options(self) -> None:
-        self._bench.iface.showOptionsDialog(self._bench.iface.mainWindow(), OPTIONS_PAGE)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import streettext
-from streettext import StreetTextError, WorkerSettings
+from streettext import StreetTextError
 
 WORDS = """SELECT c.name, c.engine, w.text, w.quad, w.confidence
            FROM words w JOIN captures c ON c.fid = capture_id ORDER BY 1, 4"""
@@ -34,15 +34,15 @@ def cluster(tmp_path):
     while not (contact.exists() and contact.read_text().endswith("}")):
         assert scheduler.poll() is None
         time.sleep(0.05)
-    workers = WorkerSettings(scheduler=json.loads(contact.read_text())["address"])
-    yield workers, lambda **variables: start("worker", "--nthreads", "1", "--no-nanny", **variables)
+    address = json.loads(contact.read_text())["address"]
+    yield address, lambda **variables: start("worker", "--nthreads", "1", "--no-nanny", **variables)
     for process in processes:
         process.kill()
         process.wait()
 
 
 def test_workers_may_die_and_join_and_the_survey_is_that_of_a_local_run(cluster, read_street, tmp_path, rows):
-    settings, start_worker = cluster
+    address, start_worker = cluster
     workers = [start_worker()]
 
     def replace_the_worker(progress):
@@ -52,7 +52,7 @@ def test_workers_may_die_and_join_and_the_survey_is_that_of_a_local_run(cluster,
 
     survey = tmp_path / "cluster.gpkg"
     report = streettext.index(
-        read_street.with_name("images"), survey, workers=settings, progress=replace_the_worker
+        read_street.with_name("images"), survey, scheduler=address, progress=replace_the_worker
     )
     assert (report.read, report.failed, len(workers)) == (3, 0, 2)
     assert rows(survey, WORDS) == rows(read_street, WORDS)
@@ -68,7 +68,7 @@ def test_a_worker_with_other_code_or_models_is_refused(cluster, street_copy, tmp
         file.write(b"\n")
     cluster[1](PYTHONPATH=str(tmp_path / "other"))
     with pytest.raises(StreetTextError, match="another version of Street Text or of its models"):
-        streettext.read(street_copy, redo="all", workers=cluster[0])
+        streettext.read(street_copy, redo="all", scheduler=cluster[0])
     assert rows(street_copy, "SELECT DISTINCT status FROM captures") == [("done",)]
 
 
@@ -78,4 +78,4 @@ def test_a_scheduler_that_is_not_there_is_named(street_copy):
         unused.bind(("127.0.0.1", 0))
         address = "tcp://{}:{}".format(*unused.getsockname())
         with pytest.raises(StreetTextError, match=f"No Dask scheduler answers at {address}"):
-            streettext.read(street_copy, redo="all", workers=WorkerSettings(scheduler=address))
+            streettext.read(street_copy, redo="all", scheduler=address)

@@ -8,7 +8,7 @@ import pytest
 from streettext.core.errors import StreetTextError, UsageError
 from streettext.core.operations.inventory import compare, export, match_register
 from streettext.core.operations.signs import review
-from streettext.core.signs.names import agreement
+from streettext.core.signs.names import agree
 from streettext.core.signs.register import check_register
 from streettext.core.survey.file import read_survey, write_survey
 from tools.made_up_survey import GROUND, START, Board
@@ -48,7 +48,7 @@ def write_register(path, entries):
     ],
 )
 def test_names_agree(first, second, agrees):
-    assert (agreement(first, second) > 0, agreement(second, first) > 0) == (agrees, agrees)
+    assert (agree(first, second), agree(second, first)) == (agrees, agrees)
 
 
 def test_a_register_gets_each_status(town, tmp_path):
@@ -74,15 +74,48 @@ def test_a_register_gets_each_status(town, tmp_path):
         ("Tailor", "different name", "PIZZA"),
         ("Books", "not seen", None),
         ("Cycles", "never photographed", None),
-        (None, "never photographed", None),
+        (None, "no position", None),
         (None, "not in register", "14"),
         (None, "not in register", "HOTEL"),
     ]
     assert rows[0]["register_status"] == "trading"
-    with pytest.raises(UsageError, match="It has: name, status"):
+    with pytest.raises(UsageError, match="one of: name, status"):
         match_register(town.path, register, written.output, register_field="title")
     with pytest.raises(UsageError, match="would replace the register"):
         match_register(town.path, register, register)
+
+
+def test_a_common_word_confirms_only_the_entry_that_it_stands_at(town, tmp_path):
+    town.drive([Board("RESTAURANT", 0, 8), Board("ROMA", 14, 8)])
+    entries = [("Restaurant Zen", (-15, 8)), ("Restaurant Le Dragon d'Or", (0, 9)), ("Café Roma", (28, 8))]
+    for without_its_own in (False, True):
+        if without_its_own:
+            entries[1] = (entries[1][0], (300, 9))
+        register = write_register(tmp_path / "register.geojson", entries)
+        rows = features(
+            match_register(town.path, register, tmp_path / "result.geojson", register_field="NAME").output
+        )
+        assert [row["status"] == "confirmed" for row in rows[:3]] == [False, not without_its_own, True]
+
+
+def test_an_export_can_leave_signs_out(town, tmp_path):
+    town.drive([Board("BAKERY", 0, 8), Board("BOOKS", 10, -7)])
+    town.drive([Board("HOTEL", 205, 8)], [200], drive="side street")
+
+    def exported(**choice):
+        return [row["text"] for row in features(export(town.path, tmp_path / "s.geojson", **choice).output)]
+
+    assert exported(placed_only=True) == ["BAKERY", "BOOKS"]
+    assert exported(signs=[town.signs["HOTEL"]["fid"]]) == ["HOTEL"]
+    assert exported(signs=[]) == []
+
+
+def test_a_reviewed_sign_that_is_no_longer_read_keeps_its_picture_and_link(town, tmp_path):
+    town.drive([Board("BAKERY", 0, 8)])
+    town.change("UPDATE signs SET crop = x'ffd8ff', line_id = NULL, sightings = 0, review = 'accepted'")
+    page = export(town.path, tmp_path / "signs.html").output.read_text("utf-8")
+    assert "base64,/9j/" in page
+    assert '.jpg">Look' in page
 
 
 def test_what_a_flat_photo_turned_away_from_was_never_photographed(town, tmp_path):
@@ -141,7 +174,7 @@ def test_a_survey_with_no_signs_can_be_matched_and_compared(town, new_survey, tm
 def test_exports_credit_their_source_and_keep_text_inert(town, tmp_path):
     town.drive([Board("=SUM(A1)", 0, 8), Board("<script>", 8, 8), Board("IIII", 8, -7)])
     review(town.path, town.signs["IIII"]["fid"], verdict="reject")
-    town.change("INSERT INTO crops SELECT id, x'ffd8ff' FROM lines")
+    town.change("UPDATE signs SET crop = x'ffd8ff'")
     town.change("UPDATE captures SET licence = 'CC-BY-SA-4.0'")
     for extension in ("geojson", "csv", "html"):
         assert export(town.path, tmp_path / f"signs.{extension}").counts == {"signs": 2}

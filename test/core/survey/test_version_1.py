@@ -10,6 +10,7 @@ from streettext.core.operations.searching import crops
 
 LAYOUT = """SELECT m.name, c.name, c.type FROM sqlite_master m, pragma_table_info(m.name) c
             WHERE m.type = 'table' AND m.name NOT LIKE 'gpkg%' ORDER BY 1, 2"""
+INDEXES = "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND name NOT LIKE 'sqlite%' ORDER BY 1"
 
 
 @pytest.fixture
@@ -18,9 +19,8 @@ def released(tmp_path):
 
 
 def test_it_opens_whole(released):
-    assert (
-        str(streettext.info(released)) == "Captures: 6 (6 read, 0 pending, 0 failed). Words: 103. Signs: 20."
-    )
+    info = streettext.info(released)
+    assert (info.captures, info.read, info.words, info.signs, info.reviewed) == (6, 6, 103, 20, 3)
     [sushi] = streettext.search(released, "sushy")
     assert (sushi.text, sushi.review) == ("SUSHI", "accepted")
     assert (sushi.longitude, sushi.latitude) == pytest.approx((2.43124, 46.963343), abs=1e-6)
@@ -38,4 +38,5 @@ def test_its_reviews_outlast_placing_again(released, assert_valid):
 def test_once_written_to_it_has_the_tables_of_a_new_survey(released, empty_survey, rows):
     """This fails if a table changes with no migration."""
     streettext.read(released)
-    assert rows(released, LAYOUT) == rows(empty_survey, LAYOUT)
+    for query in (LAYOUT, INDEXES):
+        assert rows(released, query) == rows(empty_survey, query)

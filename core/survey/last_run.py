@@ -1,0 +1,24 @@
+"""The settings that a survey was last read with, so that going on doesn't mix two ways of reading."""
+
+import json
+from dataclasses import asdict
+
+from ..options.reading import ReadingSettings
+from .file import Survey
+
+
+def remember_reading(survey: Survey, reading: ReadingSettings) -> None:
+    values = asdict(reading) | {"models": reading.models and survey.stored_path(reading.models.resolve())}
+    survey.connection.execute("UPDATE streettext SET reading = ?", (json.dumps(values),))
+
+
+def last_reading(survey: Survey) -> ReadingSettings:
+    [text] = survey.connection.execute("SELECT reading FROM streettext").fetchone()
+    values = json.loads(text or "{}")
+    if stored := values.pop("models", None):
+        models = survey.real_path(stored)
+        if models.is_dir():
+            values["models"] = models
+        elif values["engine"] == "auto":  # On another computer: the hub's copy may do, but no other engine.
+            values["engine"] = "ppocr"
+    return ReadingSettings(**values)

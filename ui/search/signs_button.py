@@ -1,0 +1,39 @@
+"""The dock's menu of what can be done with a survey's signs."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from qgis.PyQt.QtWidgets import QMenu, QToolButton
+
+from ...core.options.signs import COMPARE, EXPORT, MATCH_REGISTER, PLACE
+from ..appearance import tr
+from ..link.process import Values
+from ..processing.algorithm import name_of
+from ..workbench import Workbench
+
+
+class SignsButton(QToolButton):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(text=tr("Signs"), popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._bench = bench
+        menu = QMenu(self)
+        menu.addAction(tr("Review signs"), bench.wants_review.emit)
+        menu.addSeparator()
+        for command in (MATCH_REGISTER, COMPARE, EXPORT):
+            menu.addAction(f"{tr(command.label)}…", partial(self._open, name_of(command), {}))
+        menu.addSeparator()
+        menu.addAction(f"{tr(PLACE.label)}…", partial(self._open, name_of(PLACE), {}))
+        menu.addAction(tr("Read the images again…"), self._read_again)
+        self.setMenu(menu)
+
+    def _read_again(self) -> None:
+        surveys = self._bench.surveys
+        for captures in surveys.layers(surveys.current, "captures")[:1]:
+            self._open("detect", {"INPUT": captures.id(), "REDO": "other-engine", "OUTPUT": None})
+
+    def _open(self, algorithm: str, parameters: Values) -> None:
+        import processing  # It loads the whole toolbox's widgets.
+
+        self.dialog = processing.createAlgorithmDialog(f"streettext:{algorithm}", parameters)
+        self.dialog.show()
