@@ -34,7 +34,7 @@ class AreaChooser(QWidget):
     def area(self) -> str | None:
         canvas, layer = self._bench.canvas, self._bench.iface.activeLayer()
         if self.choice.currentIndex() == 0:
-            has_view = QgsProject.instance().mapLayers() and canvas.mapSettings().destinationCrs().isValid()
+            has_view = canvas.mapSettings().destinationCrs().isValid() and not canvas.extent().isEmpty()
             return visible_area(canvas) if has_view else None
         shape = layer.geometryType() if isinstance(layer, QgsVectorLayer) else None
         if shape != QgsWkbTypes.GeometryType.PolygonGeometry:

@@ -54,6 +54,8 @@ class Surveys(QObject):
         super().__init__(parent)
         self.paths: list[Path] = []
         self.current: Path | None = None
+        # The id of its signs layer, or of another. Unlike the project, this may be read from any thread.
+        self.main_layer = ""
         self._stale: set[Path] = set()
         self._pause = QTimer(
             self, singleShot=True, interval=_REFRESH_MILLISECONDS, timeout=self._refresh_stale
@@ -67,6 +69,7 @@ class Surveys(QObject):
     def choose(self, survey: Path | None) -> None:
         if survey != self.current:
             self.current = survey
+            self._find_main_layer()
             self.chosen.emit()
 
     def layers(self, survey: Path | None, part: str | None = None) -> list[QgsVectorLayer]:
@@ -117,3 +120,8 @@ class Surveys(QObject):
             self.listed.emit()
             if new or self.current not in paths:
                 self.choose(next(iter(new + paths), None))
+        self._find_main_layer()
+
+    def _find_main_layer(self) -> None:
+        layers = self.layers(self.current, "signs") or self.layers(self.current)
+        self.main_layer = layers[0].id() if layers else ""

@@ -63,8 +63,8 @@ class CommandAlgorithm(QgsProcessingAlgorithm):
             for parameter in parameters_of(option):
                 if option in READING and option.name in preferred:
                     parameter.setDefaultValue(preferred[option.name])
-                if option is SURVEY and surveys and surveys.current:
-                    parameter.setGuiDefaultValueOverride(layer_source(surveys.current, "signs"))
+                if option is SURVEY and surveys and surveys.main_layer:
+                    parameter.setGuiDefaultValueOverride(surveys.main_layer)
                 # Left to itself, QGIS takes any file that might be HTML for it, and opens its Results Viewer.
                 self.addParameter(parameter, createOutput=option.kind is not Kind.NEW_FILE)
             if option.kind is Kind.NEW_FILE:
