@@ -89,7 +89,7 @@ def layout_of(head: list[list[str]], settings: SourceSettings) -> Layout | None:
                 return Layout(skipped, previous, _LEICA_POSITION | numbered)
             if _is_data(row, numbered):
                 return Layout(skipped, previous, numbered)
-        first_data = next((each for each in head[skipped + 1 :] if "".join(each).strip()), [])
+        first_data = next(filter(_has_numbers, head[skipped + 1 :]), [])
         columns = _by_titles(row, first_data, by_hand, settings.crs is not None)
         if columns and all(math.isnan(number_in(row[columns[axis]])) for axis in "xy"):
             return Layout(skipped + 1, row, columns)
@@ -115,6 +115,11 @@ def _is_leica(row: list[str]) -> bool:
     matrix = row[_LEICA_MATRIX]
     is_rotation = len(matrix) == 9 and all(abs(number_in(cell)) < 1.001 for cell in matrix)
     return is_rotation and is_image(row[0].strip())
+
+
+def _has_numbers(row: list[str]) -> bool:
+    """As a row of units has not."""
+    return not all(map(math.isnan, map(number_in, row)))
 
 
 def _is_data(row: list[str], columns: dict[str, int]) -> bool:
@@ -147,7 +152,8 @@ def _by_titles(
         if not name.isdecimal() and fold(name) not in folded:
             return None
         columns[role] = int(name) - 1 if name.isdecimal() else folded.index(fold(name))
-    columns = _with_evident(row, first_data, columns)
+    if len(row) > 2:  # Fewer, and it was split at the wrong separator.
+        columns = _with_evident(row, first_data, columns)
     if not _is_complete(row, columns):
         return None
     for role, column in columns.items():
@@ -160,16 +166,18 @@ def _by_titles(
 
 def _with_evident(titles: list[str], cells: list[str], known: dict[str, int]) -> dict[str, int]:
     """Titles come in every language. A role that none names goes to the only column that could have it."""
-    free = [at for at in range(min(len(titles), len(cells))) if at not in known.values()]
+    free = {at: cell.strip() for at, cell in enumerate(cells[: len(titles)]) if at not in known.values()}
+    words = {at: set(re.split("[^a-z]+", titles[at].lower())) for at in free}
     candidates = {
-        "image": [at for at in free if is_image(cells[at].strip())],
-        "date": [at for at in free if _DATE.match(cells[at].strip())],
-        "time": [at for at in free if _CLOCK.fullmatch(cells[at].strip())],
-        **{axis: [at for at in free if axis in re.split("[^a-z]+", titles[at].lower())] for axis in "xy"},
+        "image": [at for at in free if is_image(free[at])],
+        "date": [at for at in free if _DATE.match(free[at]) or words[at] & set(_TITLES["date"].split())],
+        "time": [at for at in free if _CLOCK.fullmatch(free[at])],
+        **{axis: [at for at in free if axis in words[at]] for axis in "xy"},
     }
     columns = {role: found[0] for role, found in candidates.items() if len(found) == 1} | known
     cell_of = {role: cells[at].strip() for role, at in columns.items() if at < len(cells)}
+    date, time = cell_of.get("date", ""), cell_of.get("time", "")
     # A day and a clock go together only if neither is more than that.
-    if not (_DATE.fullmatch(cell_of.get("date", "")) and _CLOCK.fullmatch(cell_of.get("time", ""))):
+    if not date or re.search(r"[ T]\d\d?:", date) or not _CLOCK.fullmatch(time):
         columns.pop("date" if "time" in known else "time", None)
     return columns | known

@@ -122,6 +122,8 @@ class _Reader:
                 self.guessed = self.guessed or text
             month, day = (first, second) if self.order == "month-first" else (second, first)
             return date(year if year > 99 else 2000 + year, month, day)
+        if text.isdecimal() and _SPREADSHEET_DAYS[0] < int(text) < _SPREADSHEET_DAYS[1]:
+            return (_SPREADSHEET_EPOCH + timedelta(int(text))).date()
         if not re.search(r"[^\W\d]{3}", text):
             return None
         # With the month in words. dateutil fills missing parts from the default, so two of them show a gap.

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pyproj
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from pytest import approx
 
 from streettext.core.capture import Capture, ImageFile, Position

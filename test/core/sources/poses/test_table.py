@@ -202,6 +202,8 @@ def test_no_cell_raises(cell, title):
         ("file;x;y;time;Jour", "10:30:00;2026-05-25", "2026-05-25T10:30:00"),
         ("file;x;y;time;Exported", "25/05/2026 10:30;2026-06-01", "2026-05-25T10:30:00"),
         ("file;x;y;Début;Durée", "25/05/2026 10:30;00:02", "2026-05-25T10:30:00"),
+        ("file;x;y;Date de prise de vue;Moment", "25 May 2026;10:30", "2026-05-25T10:30:00"),
+        ("file;x;y;date;time", "46167;10:30", "2026-05-25T10:30:00"),
         ("file;x;y;Prise;Livraison", "2026-05-25;2026-06-01", None),
     ],
 )
@@ -209,3 +211,8 @@ def test_a_column_with_an_unknown_title_counts_if_no_other_could(table, find, ti
     (capture,) = find(table(titles, "", f"a.jpg;700000;6600000;{row}"), crs="EPSG:2154")
     assert (capture.name, capture.position) == ("a.jpg", Position(approx(3), approx(46.5)))
     assert (capture.taken_at and capture.taken_at.isoformat()) == taken_at
+
+
+def test_a_row_read_with_the_wrong_separator_is_not_taken_for_one_column(table, find):
+    (capture,) = find(table("Y_L93,X_L93,Nom", "6600000,700000,a.jpg"), crs="EPSG:2154")
+    assert (capture.name, capture.position) == ("a.jpg", Position(approx(3), approx(46.5)))
