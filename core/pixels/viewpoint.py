@@ -7,13 +7,11 @@ import numpy as np
 
 from ..camera import Camera, Floats, Pinhole, Pose, Sphere, angles_of, rays_at, signed
 from .picture import Pixels
-from .sampling import pixel_centres, sample
+from .sampling import sample, trace
 
 WIDEST_VIEW = 110.0
 # At the closest zoom, one pixel of the image covers this many of the screen's.
 MOST_MAGNIFICATION = 4.0
-# Rays are worked out on a grid this coarse, and the positions between are interpolated.
-_GRID = 8
 _BEYOND_THE_IMAGE = 32
 
 
@@ -44,7 +42,13 @@ class Viewpoint:
         level = max(0, round(math.log2(self.camera.pixels_per_degree / eye.pixels_per_degree) - 0.25))
         pixels = self._halving(level)
         camera = Camera(self.camera.lens, pixels.shape[1], pixels.shape[0])
-        points = self._points(to_camera.astype(np.float32), eye, camera)
+        turn = to_camera.astype(np.float32)
+        points = trace(
+            lambda centres: camera.points(eye.rays(centres).astype(np.float32) @ turn),
+            camera,
+            eye.width,
+            eye.height,
+        )
         frame = sample(pixels, camera, points)
         if camera.lens != Sphere():
             reach = math.inf if camera.wraps else 0
@@ -52,22 +56,6 @@ class Viewpoint:
                 _BEYOND_THE_IMAGE
             )
         return frame
-
-    def _points(self, to_camera: Floats, eye: Camera, camera: Camera) -> Floats:
-        # One cell of margin, since resizing doesn't extrapolate.
-        columns, rows = eye.width // _GRID + 3, eye.height // _GRID + 3
-        points = camera.points(
-            eye.rays((pixel_centres(columns, rows) - 1) * _GRID).astype(np.float32) @ to_camera
-        )
-        if isinstance(camera.lens, Sphere):
-            turn = 360 * camera.pixels_per_degree
-            ahead = points[rows // 2, columns // 2, 0]
-            points[..., 0] = (points[..., 0] - ahead + turn / 2) % turn + ahead - turn / 2
-            if np.abs(np.diff(points[..., 0], axis=1)).max() > turn / 8:  # A pole is in view.
-                rays = eye.rays(pixel_centres(eye.width, eye.height)).astype(np.float32)
-                return camera.points(rays @ to_camera)
-        fine = cv2.resize(points.astype(np.float32), (columns * _GRID, rows * _GRID))
-        return fine[_GRID : _GRID + eye.height, _GRID : _GRID + eye.width]
 
     def _halving(self, level: int) -> Pixels:
         while len(self._halvings) <= level and min(self._halvings[-1].shape[:2]) >= 4:

@@ -51,5 +51,5 @@ def bounds_of(quad: Quad) -> tuple[float, float, float, float]:
 
 def size_of(quad: Quad) -> tuple[float, float]:
     """The mean length along the text, and the mean height across it."""
-    top, right, bottom, left = np.linalg.norm(np.roll(quad, -1, axis=0) - quad, axis=1)
+    top, right, bottom, left = np.hypot(*(quad[[1, 2, 3, 0]] - quad).T)
     return float(top + bottom) / 2, float(left + right) / 2

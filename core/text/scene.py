@@ -90,12 +90,10 @@ class Scene:
         first = min(first, height - 1)
         return int(first), int(max(last, first + 1))
 
-    def cut(
-        self, quad: Quad, height: int, margin: tuple[float, float] = (0.0, 0.0), colour: bool = False
-    ) -> Cut:
-        """Straighten a quad to `height` pixels, plus margins (along, across) given in text heights."""
+    def cut(self, quad: Quad, height: int, margin: tuple[float, float] = (0.0, 0.0)) -> Cut:
+        """Straighten a quad to `height` grey pixels, plus margins (along, across) in text heights."""
         corners = self.camera.rays(quad)
-        top, right, bottom, left = angle_between(corners, np.roll(corners, -1, axis=0))
+        top, right, bottom, left = angle_between(corners, corners[[1, 2, 3, 0]])
         length = float(np.clip(height * (top + bottom) / max(left + right, 1e-9), 1, LONGEST_CUT))
         along, across = margin[0] * height, margin[1] * height
         size = round(length + 2 * along), round(height + 2 * across)
@@ -109,7 +107,7 @@ class Scene:
             size[0] * fineness,
             size[1] * fineness,
         )
-        source = self.colour if colour else self._grey_down_to(points[..., 1].max(initial=0) + 2)
+        source = self._grey_down_to(points[..., 1].max(initial=0) + 2)
         pixels = sample(source, self.camera, points, cv2.INTER_CUBIC)
         return Cut(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), self.camera, to_ray)
 
