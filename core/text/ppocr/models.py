@@ -1,6 +1,7 @@
 """PP-OCR's models: which they are, where they lie on this machine, and how they get there."""
 
 import hashlib
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,9 @@ from .scripts import script_of
 
 PUBLISHER = "PaddlePaddle"
 WEIGHTS, DESCRIPTION = "inference.onnx", "inference.yml"
+# The hub's client reads these as it is imported. Left alone, it reports on the programs around it, and
+# fetches weights through a second client with a cache and logs of its own. Plain HTTPS does for 30 MB.
+_HUB_SWITCHES = "HF_HUB_DISABLE_TELEMETRY", "HF_HUB_DISABLE_XET"
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +73,7 @@ def find_model(key: str, folder: Path | None = None) -> Path:
         raise StreetTextError(f"{folder} holds neither {model.name}/{WEIGHTS} nor {model.rapidocr_name}.")
     raise StreetTextError(
         f"PP-OCR's model {model.name} is not installed. "
-        "Run 'streettext fetch-models' with the same language, or name a folder that holds the models."
+        "Run 'streettext fetch-models' for this language, or give --models a folder that holds the models."
     )
 
 
@@ -93,6 +97,8 @@ def _is_intact(model: Model, folder: Path) -> bool:
 
 
 def _download(model: Model, folder: Path) -> None:
+    for switch in _HUB_SWITCHES:
+        os.environ.setdefault(switch, "1")
     # Slow to import, and reading never needs it.
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
@@ -107,12 +113,18 @@ def _download(model: Model, folder: Path) -> None:
             for name in names:
                 hf_hub_download(repository, name, revision=model.revision, local_dir=staging, token=False)
         except Exception as error:  # the hub's client and its HTTP library share no narrower base
-            cause = str(error).strip().partition("\n")[0] or type(error).__name__
             raise StreetTextError(
-                f"{repository} could not be downloaded from Hugging Face ({cause}). "
-                "Try again later, or name a folder that holds the models."
+                f"{repository} could not be downloaded from Hugging Face ({_cause_of(error)}). "
+                "Try again later, or give --models a folder that holds the models."
             ) from error
         if not _is_intact(model, staging):
             raise StreetTextError(f"The download of {repository} has the wrong checksum, and was discarded.")
         for name in names:
             (staging / name).replace(folder / name)
+
+
+def _cause_of(error: Exception) -> str:
+    # The client's own text for a refusal is about tokens, which these models don't need.
+    if (response := getattr(error, "response", None)) is not None:
+        return f"it answered {response.status_code} {response.reason_phrase}".strip()
+    return str(error).strip().partition("\n")[0].removesuffix(".") or type(error).__name__

@@ -1,5 +1,7 @@
 import hashlib
 import socket
+import subprocess
+import sys
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -12,14 +14,20 @@ from streettext.core.text.ppocr.models import MODELS, fetch_models, fetched_fold
 
 
 class Hub(BaseHTTPRequestHandler):
-    """Serves /OWNER/REPOSITORY/resolve/REVISION/FILE, as the publisher's hub does."""
+    """Serves /OWNER/REPOSITORY/resolve/REVISION/FILE. Like the hub, it sends for weights to another host."""
 
     def do_HEAD(self):
-        self.body = self.server.files.get(self.path, b"")
-        self.send_response(self.server.status if self.body else 404)
-        self.send_header("X-Repo-Commit", self.path.split("/")[-2])
-        self.send_header("ETag", f'"{hashlib.sha256(self.body).hexdigest()}"')
-        self.send_header("Content-Length", str(len(self.body)))
+        self.server.agents.append((self.path, self.headers["User-Agent"]))
+        self.body = self.server.files.get(self.path.removeprefix("/store"), b"")
+        status, etag = self.server.status if self.body else 404, f'"{hashlib.sha256(self.body).hexdigest()}"'
+        headers = {"X-Repo-Commit": self.path.split("/")[-2], "ETag": etag}
+        if status == 200 and self.path.endswith(".onnx") and not self.path.startswith("/store"):
+            headers |= {"X-Linked-Etag": etag, "X-Linked-Size": len(self.body)}
+            headers["Location"] = f"http://localhost:{self.server.server_port}/store{self.path}"
+            status, self.body = 302, b""
+        self.send_response(status)
+        for name, value in (headers | {"Content-Length": len(self.body)}).items():
+            self.send_header(name, value)
         self.end_headers()
 
     def do_GET(self):
@@ -46,13 +54,13 @@ def point_at(monkeypatch, port):
 @pytest.fixture(autouse=True)
 def hub(monkeypatch, tmp_path):
     monkeypatch.setenv("STREETTEXT_HOME", str(tmp_path / "home"))
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1,localhost")
     monkeypatch.setenv("HF_TOKEN", "the user's own")
     monkeypatch.setattr(constants, "HF_HOME", str(tmp_path / "hub"))
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.files, server.requests, server.status = {}, [], 200
+        server.files, server.requests, server.agents, server.status = {}, [], [], 200
         for key, model in MODELS.items():
             monkeypatch.setitem(MODELS, key, replace(model, sha256=hashlib.sha256(key.encode()).hexdigest()))
             server.files[address_of(key, "inference.onnx")] = key.encode()
@@ -95,9 +103,21 @@ def test_keeps_nothing_of_a_wrong_file(hub):
 
 def test_says_that_the_hub_refused(hub):
     hub.status = 403
-    with pytest.raises(StreetTextError, match=r"could not be downloaded.*403"):
+    with pytest.raises(StreetTextError, match=r"\(it answered 403 Forbidden\)\. .* --models "):
         fetch_models()
     assert not fetched_files()
+
+
+def test_a_fresh_process_asks_the_hub_for_nothing_else_and_reports_nothing(hub, monkeypatch, tmp_path):
+    hub.status = 403
+    monkeypatch.setenv("HF_ENDPOINT", constants.ENDPOINT)
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
+    monkeypatch.delenv("HF_HUB_DISABLE_TELEMETRY", raising=False)
+    fetch = f"import {fetch_models.__module__} as models; models.fetch_models()"
+    subprocess.run([sys.executable, "-c", fetch], capture_output=True, check=False)
+    ((path, agent),) = hub.agents
+    assert path == address_of("detector", "inference.onnx")
+    assert {part.split("/")[0] for part in agent.split("; ")} == {"unknown", "hf_hub", "python"}
 
 
 def test_says_that_the_hub_is_down(monkeypatch):
