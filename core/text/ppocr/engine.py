@@ -9,12 +9,14 @@ from ..lines import Line, Quad, size_of
 from ..scene import Scene
 from ..scout.finder import Scout
 from ..scout.pyramid import HORIZON_BAND, PIXELS_PER_DEGREE
+from ..scout.tracing import Tracer
 from ..seam import join_across_seam
 from .detector import Detector
+from .ink import place_words
 from .models import find_model
 from .reader import Reader
 from .scripts import script_of
-from .transcript import Transcript, deserves_another_try
+from .transcript import Transcript
 
 LEAST_SCORE, LEAST_SCORE_IF_THOROUGH = 0.75, 0.68
 # The longer side at which the detector sees a flat photo. The scout sees to the text that is too small there.
@@ -23,12 +25,10 @@ LEAST_SHRUNKEN_HEIGHT = 7
 MOST_ENLARGEMENT = 2.0
 # A quad this many times as high as it is long may hold a column of text, or a line on its side.
 COLUMN_SHAPE = 1.5
-# How the detector is shown one line: its height in pixels, and margins that make the view two strides high.
-CLOSE_UP_HEIGHT, CLOSE_UP_MARGIN = 24, (1.0, 20 / 24)
 
 
 class PpocrEngine:
-    """Reads the scout's lines. The far costlier detector redraws the doubtful ones, and sweeps photos."""
+    """Reads the scout's lines. The far costlier detector only sweeps photos."""
 
     def __init__(self, settings: ReadingSettings, scouting: bool = True) -> None:
         """With no `scouting`, the detector searches a panorama's whole band: the scout's yardstick."""
@@ -36,6 +36,7 @@ class PpocrEngine:
         detector, reader = (find_model(key, settings.models) for key in ("detector", script.reader))
         self._detector, self._reader = Detector(detector), Reader(reader, script)
         self._scout = Scout(settings.thorough) if scouting else None
+        self._tracer = Tracer()
         self._thorough = settings.thorough
 
     def read(self, scene: Scene, explainer: Explainer | None = None) -> list[Line]:
@@ -45,33 +46,17 @@ class PpocrEngine:
         scouted = [find.quad for find in finds if find.score >= least_score]
 
         transcript = Transcript(scene, self._reader, self._thorough)
-        doubtful = []
-        for quads, is_detected in (detected, True), (scouted, False):
-            for quad in filter(transcript.is_new, quads):
-                for turned in _ways_up(quad) if is_detected else [quad]:
-                    if deserves_another_try(transcript.read(turned, is_detected)):
-                        doubtful.append(turned)
-        redrawn = [quad for rough in doubtful for quad in self._redraw(scene, rough)]
-        for quad in filter(transcript.is_new, redrawn):
-            transcript.read(quad, is_detected=True)
+        for quad in filter(transcript.is_new, detected):
+            for turned in _ways_up(quad):
+                transcript.read(turned, is_detected=True)
+        for quad in filter(transcript.is_new, scouted):
+            transcript.read(quad, is_detected=False)
 
-        lines = transcript.lines()
+        lines = [place_words(scene, quad, words, self._tracer) for quad, words in transcript.best()]
         if explainer:
             words = [word.quad for line in lines for word in line.words]
-            explainer.show("read", scene.grey, words, detected + scouted + redrawn)
+            explainer.show("read", scene.grey, words, detected + scouted)
         return lines
-
-    def _redraw(self, scene: Scene, quad: Quad) -> list[Quad]:
-        """The detector's lines within a quad, which may have been askew, too short, or round two lines."""
-        cut = scene.cut(quad, CLOSE_UP_HEIGHT, CLOSE_UP_MARGIN)
-        lines = [
-            cut.to_scene(line)
-            for line in self._detector.find(cut.pixels)
-            if abs(line[:, 1].mean() - len(cut.pixels) / 2) < 0.6 * CLOSE_UP_HEIGHT
-        ]
-        # Each stays on the quad's side of a panorama's seam, to be seen as its rival.
-        turn = np.array([scene.camera.width if scene.camera.wraps else 0, 0])
-        return [line - turn * round((line - quad)[:, 0].mean() / scene.camera.width) for line in lines]
 
     def _sweep_scales(self, scene: Scene) -> list[float]:
         camera = scene.camera

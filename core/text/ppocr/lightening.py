@@ -17,9 +17,9 @@ FEWEST_CHANNELS = 96
 
 def lighten(source: Path, target: Path, classes: NDArray[Any]) -> None:
     """Save a reader that has 8-bit weights, takes lines of any height, and tells only these classes apart."""
-    # onnxruntime first folds constants and biases, which undoes the differences between exporters.
+    # onnxruntime first folds constants and fuses steps, which undoes the differences between exporters.
     options = onnxruntime.SessionOptions()
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
     options.optimized_model_filepath = str(target)
     onnxruntime.InferenceSession(source, options, ["CPUExecutionProvider"])
 
@@ -51,6 +51,8 @@ def _keep_classes(graph: GraphProto, weights: dict[str, NDArray[Any]], classes: 
 def _rewritten(node: NodeProto, weights: dict[str, NDArray[Any]], opset: int) -> list[NodeProto]:
     if node.op_type == "AveragePool":
         return _pool_of_any_height(node, weights, opset)
+    if node.op_type == "Gelu":
+        return [helper.make_node("FastGelu", node.input, node.output, domain="com.microsoft")]
     if node.op_type == "Conv":
         outputs, inputs, *kernel = weights[node.input[1]].shape
         # Most of the work is in the 1×1 convolutions that double or halve the channels, or keep them.

@@ -1,6 +1,5 @@
 """PP-OCR's reader: the words on one line."""
 
-import hashlib
 import logging
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,17 +10,19 @@ import yaml
 
 from ...camera import Floats
 from ...errors import StreetTextError
-from ...home import home_folder
-from ...output import replacing
 from ...pixels.picture import Pixels
-from ..lines import Quad
+from ..lines import Quad, size_of
 from ..network import Network
 from ..scene import Scene
+from .cache import cached
 from .models import DESCRIPTION
 from .scripts import Script
 from .spelling import Alphabet, Spelling
+from .vocabulary import load_vocabulary
 
 COLUMN_WIDTH = 8
+# In the scene's pixels. Once small text is enlarged, the camera's noise and sharpening pass for strokes.
+SMOOTHING = 0.45
 PROOF_TEXT = "Market 47"
 
 
@@ -49,7 +50,7 @@ class Reader:
         if self._published(_batch(np.zeros((FULL.height, 16), np.uint8), FULL)).shape[-1] != len(characters):
             raise StreetTextError(f"The list of characters doesn't belong to the model {model}.")
         self._classes = np.flatnonzero([script.has(character) for character in characters])
-        self._alphabet = Alphabet([characters[index] for index in self._classes])
+        self._alphabet = Alphabet([characters[index] for index in self._classes], load_vocabulary())
         can_lighten = script.reader == "reader" and not self._published.is_on_gpu
         self._light = self._lighten(model) if can_lighten else None
 
@@ -84,7 +85,8 @@ class Reader:
 
 def _cut(scene: Scene, quad: Quad, framing: Framing) -> Pixels:
     height = framing.text_height
-    return scene.cut(quad, height, (framing.margin / height, (framing.height / height - 1) / 2)).pixels
+    grey = scene.cut(quad, height, (framing.margin / height, (framing.height / height - 1) / 2)).pixels
+    return cv2.GaussianBlur(grey, (0, 0), SMOOTHING * height / max(size_of(quad)[1], 1))
 
 
 def _batch(grey: Pixels, framing: Framing) -> Floats:
@@ -107,14 +109,10 @@ def _dictionary(model: Path, network: Network) -> list[str]:
 
 
 def _lightened(model: Path, classes: Floats) -> Path:
-    """Made once, on the user's machine, and named after all that it is made from."""
-    recipe = Path(__file__).with_name("lightening.py").read_bytes()
-    digest = hashlib.sha256(model.read_bytes() + classes.tobytes() + recipe)
-    path = home_folder() / "cache" / f"light-reader-{digest.hexdigest()[:16]}.onnx"
-    if not path.is_file():
+    def make(draft: Path) -> None:
         from .lightening import lighten  # slow to import
 
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as draft:
-            lighten(model, draft, classes)
-    return path
+        lighten(model, draft, classes)
+
+    method = Path(__file__).with_name("lightening.py").read_bytes()
+    return cached("light-reader.onnx", model.read_bytes() + classes.tobytes() + method, make)

@@ -8,16 +8,12 @@ import shapely
 from rapidfuzz import fuzz
 
 from ...folding import fold
-from ..lines import Line, Quad, size_of
+from ..lines import Quad, size_of
 from ..scene import Scene
-from .ink import place_words
 from .reader import Reader
-from .spelling import Spelling
+from .spelling import SHORT_WORD, Spelling
 
-# Chances of a word: below the first another try is wasted, and above the second it isn't needed.
-HOPELESS, SURE = 0.03, 0.5
-# Windows, wheels and poles pass for a character or two.
-SHORT_WORD = 2
+# What wheels and poles are read as.
 RINGS_AND_BARS = frozenset(["0", "o", "i", "l", "00", "oo", "ii", "ll"])
 # The area that two quads must share: of the smaller to hold the same ink, and of both to be read alike.
 SAME_INK, SAME_QUAD = 0.4, 0.8
@@ -67,8 +63,8 @@ class Transcript:
         met = compress(self._tried, shapely.intersects(self._tried, shape))
         return all((shape & other).area < SAME_QUAD * (shape | other).area for other in met)
 
-    def read(self, quad: Quad, is_detected: bool) -> list[Spelling]:
-        """Read a quad of the detector's or the scout's, and return all its words, whether kept or not."""
+    def read(self, quad: Quad, is_detected: bool) -> None:
+        """Read a quad of the detector's or the scout's, and note the words that are sure enough."""
         is_prominent = is_detected and size_of(quad)[1] >= LARGE_HEIGHT
         standard = LENIENT if is_prominent else HOPEFUL if self._thorough else STRICT
         shape = _shape_of(quad)
@@ -82,9 +78,8 @@ class Transcript:
                 self._readings.append(
                     _Reading(quad, shape, kept, worth * (1 if is_detected else SCOUT_HANDICAP))
                 )
-        return words
 
-    def lines(self) -> list[Line]:
+    def best(self) -> list[tuple[Quad, list[Spelling]]]:
         """Of readings that repeat each other, only the one that is worth the most."""
         readings = sorted(self._readings, key=lambda reading: -reading.worth)
         neighbours = shapely.STRtree([reading.shape for reading in readings])
@@ -93,12 +88,7 @@ class Transcript:
             rivals = (chosen[other] for other in neighbours.query(reading.shape) if other in chosen)
             if not any(map(reading.repeats, rivals)):
                 chosen[index] = reading
-        return [place_words(self._scene, reading.quad, reading.words) for reading in chosen.values()]
-
-
-def deserves_another_try(words: list[Spelling]) -> bool:
-    chances = [word.confidence for word in words]
-    return not _is_short(words) and min(chances) < SURE and max(chances) >= HOPELESS
+        return [(reading.quad, reading.words) for reading in chosen.values()]
 
 
 def _confirmed(words: list[Spelling], earlier: list[Spelling]) -> list[Spelling]:

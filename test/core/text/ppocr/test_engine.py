@@ -64,6 +64,12 @@ def test_words_get_tight_quads_of_their_own(ink, ground, tmp_path):
     assert list(tmp_path.glob("*-read.jpg"))
 
 
+def test_a_word_s_quad_holds_its_brackets():
+    pixels, boxes = drawn((320, 128), ("(A12)", 60, 30, 50))
+    (line,) = engine().read(scene_of(pixels))
+    assert rectangle_score([word.quad for word in line.words], boxes).f > 0.8
+
+
 @pytest.mark.slow
 def test_small_text_survives_in_a_large_photo():
     pixels, _ = drawn((3000, 1200), ("Station Road", 2500, 900, 16))
@@ -183,4 +189,7 @@ def test_of_rival_quads_only_the_best_reading_is_kept():
         assert transcript.is_new(quad)
         transcript.read(quad, is_detected=False)
     assert not transcript.is_new(upper + 1)
-    assert texts(transcript.lines()) == ["DENTAL CARE", "Open daily"]
+    assert sorted([word.text for word in words] for _, words in transcript.best()) == [
+        ["DENTAL", "CARE"],
+        ["Open", "daily"],
+    ]
