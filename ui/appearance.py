@@ -7,8 +7,8 @@ from pathlib import Path
 
 from qgis.core import QgsApplication
 from qgis.PyQt.QtCore import QCoreApplication, QObject, Qt, QTranslator
-from qgis.PyQt.QtGui import QColor, QIcon, QImage
-from qgis.PyQt.QtWidgets import QGraphicsOpacityEffect, QLabel
+from qgis.PyQt.QtGui import QColor, QIcon, QImage, QPainter
+from qgis.PyQt.QtWidgets import QLabel
 
 PLUGIN_FOLDER = Path(__file__).resolve().parents[1]
 NAME = "Street Text"
@@ -44,11 +44,17 @@ def plain_label(text: str = "") -> QLabel:
     return label
 
 
-def quiet_label(text: str = "") -> QLabel:
+class QuietLabel(QLabel):
     """Small print, in a paler shade of the theme's own text colour."""
-    label, fading = plain_label(text), QGraphicsOpacityEffect(opacity=0.7)
-    label.setGraphicsEffect(fading)
-    return label
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+
+    def paintEvent(self, _event: object) -> None:
+        # Not an opacity effect, whose first use lays out every menu in QGIS, and holds it up for 80 ms.
+        painter = QPainter(self)
+        painter.setOpacity(0.7)
+        painter.drawText(self.contentsRect(), Qt.TextFlag.TextWordWrap, self.text())
 
 
 def image_of(encoded: str) -> QImage:

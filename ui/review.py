@@ -11,7 +11,7 @@ from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QKeySequence, QPixmap
 from qgis.PyQt.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QShortcut, QVBoxLayout, QWidget
 
-from .appearance import image_of, plain_label, quiet_label, theme_icon, tr
+from .appearance import QuietLabel, image_of, plain_label, theme_icon, tr
 from .geography import point_of, travel
 from .picking import SpotPicker
 from .search.captions import hit_caption
@@ -43,7 +43,7 @@ class ReviewDock(QgsDockWidget):
         for widget in (self.crop, self.text, self.state):
             layout.addWidget(widget)
         layout.addLayout(self._make_buttons())
-        hint = quiet_label(
+        hint = QuietLabel(
             tr("Type to correct the text. Alt with an arrow nudges the sign by {} m.").format(NUDGE_METRES)
         )
         layout.addWidget(hint)

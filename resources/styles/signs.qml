@@ -32,7 +32,7 @@
                 <Option name="offset" type="Map">
                   <Option name="active" value="true" type="bool"/>
                   <Option name="type" value="3" type="int"/>
-                  <Option name="expression" value="'0,-5.5'" type="QString"/>
+                  <Option name="expression" value="if(azimuth IS NULL, '0,0', '0,-5.5')" type="QString"/>
                 </Option>
                 <Option name="angle" type="Map">
                   <Option name="active" value="true" type="bool"/>
