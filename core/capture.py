@@ -68,8 +68,6 @@ class Capture:
     position_source: str | None = None
     # About how much opening it will download.
     download_bytes: int = 0
-    # Where its row of a pose table was taken to point, if that was imported before the image had arrived.
-    awaited_at: Path | None = None
 
 
 @dataclass(frozen=True, slots=True)

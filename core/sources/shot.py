@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
 
 from ..camera import Lens, Pose
 from ..capture import Capture, Credit, Locator, Position
@@ -30,7 +29,6 @@ class Shot:
     sequence: str | None = None
     credit: Credit = Credit()
     download_bytes: int = 0
-    awaited_at: Path | None = None
     note: str | None = None
     # Joins the note, unless a table or a track gives the position after all.
     why_unplaced: str | None = None
@@ -63,5 +61,4 @@ class Shot:
             credit=self.credit,
             note=note,
             download_bytes=self.download_bytes,
-            awaited_at=self.awaited_at,
         )

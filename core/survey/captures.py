@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..capture import Capture
+from .awaited import join_awaited
 from .file import Survey
 from .rows import row_of
 from .words import delete_words, derive_directions, note_change
@@ -29,7 +30,7 @@ def add_captures(survey: Survey, captures: Sequence[Capture], overrule: bool = F
     A stored pose gives way only to `overrule`, and that of a table or a track never to an image's own tags.
     """
     rows = [row_of(capture, survey) for capture in captures]
-    _welcome_awaited(survey, captures, rows)
+    join_awaited(survey, rows)
     # Nearly all are plainly new, and going in together is three times as fast.
     met = _stored_keys(survey, rows)
     arrivals, fresh = [], list[dict[str, Any]]()
@@ -67,21 +68,6 @@ def whole_sequences(survey: Survey, capture_ids: Iterable[int]) -> list[int]:
 def remove_capture(survey: Survey, capture_id: int) -> None:
     delete_words(survey, capture_id)
     survey.connection.execute("DELETE FROM captures WHERE fid = ?", (capture_id,))
-
-
-def _welcome_awaited(survey: Survey, captures: Sequence[Capture], rows: list[dict[str, Any]]) -> None:
-    """Captures that came before their images now point at them, wherever those were put."""
-    if not survey.connection.execute("SELECT 1 FROM captures WHERE fingerprint IS NULL").fetchone():
-        return
-    survey.connection.executemany(
-        """UPDATE captures SET path = ?1, name = ?2 WHERE path = ?3 AND fingerprint IS NULL
-           AND NOT EXISTS (SELECT 1 FROM captures WHERE path = ?1)""",
-        (
-            (row["path"], row["name"], survey.stored_path(capture.awaited_at))
-            for capture, row in zip(captures, rows, strict=True)
-            if capture.awaited_at
-        ),
-    )
 
 
 def _same_image(survey: Survey, new: dict[str, Any]) -> sqlite3.Row | None:

@@ -9,6 +9,7 @@ from ...errors import UsageError
 from ...folding import fold
 from ...options.sources import SourceSettings
 from ..files import is_image
+from .evidence import evident_columns
 from .numbers import number_in
 
 # Each role's titles as plain_title() spells them, the most telling first.
@@ -16,8 +17,9 @@ _TITLES = {
     "image": "panoramafilename imagepath photo sourcefile filepath imagefilename imagefile imagename "
     "filename photoname image file path picture panorama pano img foto bild datei dateiname "
     "fichier archivo imagen frameindex imageid photoid pictureid panoramaid panoid name frame id",
-    "longitude": "longitude lon lng long xlong xlon longitud langengrad lange",
-    "latitude": "latitude lat ylat latitud breitengrad breite",
+    "longitude": "longitude lon lng long xlong xlon longitud longitudine langengrad lange "
+    "lengtegraad lengdegrad",
+    "latitude": "latitude lat ylat latitud latitudine breitengrad breite breedtegraad breddegrad",
     "x": "easting x east xcoord xcoordinate pointx projectedx rechtswert e",
     "y": "northing y north ycoord ycoordinate pointy projectedy hochwert n",
     "heading": "heading trueheading azimuth azimut imgdirection direction compassangle bearing yaw pan "
@@ -41,8 +43,6 @@ _ALIASES = {
 _UNITS = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
 _AFFIXES = re.compile(r"^(?:origin|camera|gps|gnss)(?=.)|(?<=.)(?:degrees|deg|dd|wgs84|radians|rad|gon|utc)$")
 _METRES = re.compile(r"[_ ]m$")
-_DATE = re.compile(r"\d{4}([-/.:])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4}")
-_CLOCK = re.compile(r"\d\d?:\d\d(?::[\d.,]+)?(?: ?[AaPp][Mm]|Z)?")
 # Leica Pegasus writes no titles, but the file, GPS time, X, Y, Z, three angles and a rotation matrix.
 # The angles' unit is unconfirmed, so only the position is used.
 _LEICA_POSITION = {"image": 0, "x": 2, "y": 3}
@@ -56,6 +56,8 @@ class Layout:
     # Empty if the table has none.
     titles: list[str]
     columns: dict[str, int]
+    # No title named it, so it may be the day of a calibration or an export.
+    is_date_guessed: bool = False
 
     def title(self, role: str) -> str:
         column = self.columns.get(role, len(self.titles))
@@ -89,10 +91,13 @@ def layout_of(head: list[list[str]], settings: SourceSettings) -> Layout | None:
                 return Layout(skipped, previous, _LEICA_POSITION | numbered)
             if _is_data(row, numbered):
                 return Layout(skipped, previous, numbered)
-        first_data = next(filter(_has_numbers, head[skipped + 1 :]), [])
-        columns = _by_titles(row, first_data, by_hand, settings.crs is not None)
-        if columns and all(math.isnan(number_in(row[columns[axis]])) for axis in "xy"):
-            return Layout(skipped + 1, row, columns)
+        columns = _by_titles(row, by_hand, settings.crs is not None)
+        if columns is not None:
+            evident = evident_columns(row, head[skipped + 1 :], columns, fixed=by_hand.keys())
+            columns |= evident
+            if _is_complete(row, columns) and all(math.isnan(number_in(row[columns[axis]])) for axis in "xy"):
+                _refuse_twins(row, columns, by_hand)
+                return Layout(skipped + 1, row, columns, is_date_guessed="date" in evident)
         previous = row if len(row) > 2 else previous
     return None
 
@@ -117,11 +122,6 @@ def _is_leica(row: list[str]) -> bool:
     return is_rotation and is_image(row[0].strip())
 
 
-def _has_numbers(row: list[str]) -> bool:
-    """As a row of units has not."""
-    return not all(map(math.isnan, map(number_in, row)))
-
-
 def _is_data(row: list[str], columns: dict[str, int]) -> bool:
     return _is_complete(row, columns) and not any(math.isnan(number_in(row[columns[axis]])) for axis in "xy")
 
@@ -130,9 +130,8 @@ def _is_complete(row: list[str], columns: dict[str, int]) -> bool:
     return columns.keys() >= {"image", "x", "y"} and max(columns.values()) < len(row)
 
 
-def _by_titles(
-    row: list[str], first_data: list[str], by_hand: dict[str, str], has_crs: bool
-) -> dict[str, int] | None:
+def _by_titles(row: list[str], by_hand: dict[str, str], has_crs: bool) -> dict[str, int] | None:
+    """None if the row lacks a title that the user gave."""
     plain = [plain_title(title) for title in row]
     columns = {}
     for role, titles in _TITLES.items():
@@ -152,32 +151,12 @@ def _by_titles(
         if not name.isdecimal() and fold(name) not in folded:
             return None
         columns[role] = int(name) - 1 if name.isdecimal() else folded.index(fold(name))
-    if len(row) > 2:  # Fewer, and it was split at the wrong separator.
-        columns = _with_evident(row, first_data, columns)
-    if not _is_complete(row, columns):
-        return None
+    return columns
+
+
+def _refuse_twins(row: list[str], columns: dict[str, int], by_hand: dict[str, str]) -> None:
     for role, column in columns.items():
         if role not in by_hand and row.count(row[column]) > 1:
             raise UsageError(
                 f"Several columns are titled '{row[column]}'. Choose, as in --columns {role}={column + 1}."
             )
-    return columns
-
-
-def _with_evident(titles: list[str], cells: list[str], known: dict[str, int]) -> dict[str, int]:
-    """Titles come in every language. A role that none names goes to the only column that could have it."""
-    free = {at: cell.strip() for at, cell in enumerate(cells[: len(titles)]) if at not in known.values()}
-    words = {at: set(re.split("[^a-z]+", titles[at].lower())) for at in free}
-    candidates = {
-        "image": [at for at in free if is_image(free[at])],
-        "date": [at for at in free if _DATE.match(free[at]) or words[at] & set(_TITLES["date"].split())],
-        "time": [at for at in free if _CLOCK.fullmatch(free[at])],
-        **{axis: [at for at in free if axis in words[at]] for axis in "xy"},
-    }
-    columns = {role: found[0] for role, found in candidates.items() if len(found) == 1} | known
-    cell_of = {role: cells[at].strip() for role, at in columns.items() if at < len(cells)}
-    date, time = cell_of.get("date", ""), cell_of.get("time", "")
-    # A day and a clock go together only if neither is more than that.
-    if not date or re.search(r"[ T]\d\d?:", date) or not _CLOCK.fullmatch(time):
-        columns.pop("date" if "time" in known else "time", None)
-    return columns | known

@@ -1,8 +1,10 @@
 """The file that a row means. Tables drop extensions and zeros, and hold paths from other computers."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from ...capture import LeftOut
@@ -32,14 +34,14 @@ class Images:
         """The path, or None if there is no such file. Raises ImageError if several fit equally."""
         written = cell.replace("\\", "/")
         way, _, name = written.rpartition("/")
-        key = _key(name) if self._folders_by_key else ""
+        key = name_key(name) if self._folders_by_key else ""
         if holders := self._folders_by_key.get(key):
             for folders in self._likely_folders(way):
-                if path := self._best(folders, key, name):
+                if path := self._best(folders, key, name, way):
                     return path
             if len(holders) > _MOST_NAMESAKES:
                 raise ImageError(_AMBIGUOUS)
-            if path := self._best(holders, key, name):
+            if path := self._best(holders, key, name, way):
                 return path
         # Not Path.is_file(), which raises for a name that is too long.
         if way and os.path.isfile(direct := os.path.normpath(self._table_folder / written)):  # noqa: PTH113
@@ -64,7 +66,7 @@ class Images:
         start = _start_of(folder)
         names = self._names[start] = {}
         for name in filter(is_image, files):
-            key = _key(name)
+            key = name_key(name)
             if key not in names and len(holders := self._folders_by_key.get(key, ())) <= _MOST_NAMESAKES:
                 self._folders_by_key[key] = (*holders, start)
             names[key] = (*names.get(key, ()), name)
@@ -77,12 +79,13 @@ class Images:
         for ending in _endings(way):
             yield self._folders_by_ending.get(ending, ())
 
-    def _best(self, folders: Sequence[str], key: str, name: str) -> str | None:
+    def _best(self, folders: Sequence[str], key: str, name: str, way: str) -> str | None:
         """The file with the row's own extension, else the JPEG, else the only one."""
         suffix = name.lower().rpartition(".")[2]
         ranked = [
             ((found.lower().endswith(suffix), found.lower().endswith(".jpg")), folder + found)
             for folder in folders
+            if not _is_another_run(folder, way)
             for found in self._names.get(folder, {}).get(key, ())
             # Only a bare number can have lost its zeros.
             if not is_image(name) or _stem(found) == _stem(name)
@@ -91,6 +94,15 @@ class Images:
         if len(ranked) > 1 and ranked[0][0] == ranked[1][0]:
             raise ImageError(_AMBIGUOUS)
         return ranked[0][1] if ranked else None
+
+
+@lru_cache(maxsize=1024)
+def _is_another_run(folder: str, way: str) -> bool:
+    """Whether the two part, from the end, at names that differ only in their numbers: run1 and run2."""
+    parts = (reversed(re.findall(r"[^/\\]+", each.casefold())) for each in (folder, way))
+    ours, theirs = next((pair for pair in zip(*parts, strict=False) if pair[0] != pair[1]), ("", ""))
+    numbers = [list(map(int, re.findall(r"\d{1,18}", each))) for each in (ours, theirs)]
+    return numbers[0] != numbers[1] and re.split(r"\d+", ours) == re.split(r"\d+", theirs)
 
 
 def _endings(way: str) -> list[tuple[str, ...]]:
@@ -109,6 +121,7 @@ def _stem(name: str) -> str:
     return unicodedata.normalize("NFC", stem).casefold()
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
+    """What is left of a name whatever a table does to it."""
     stem = _stem(name)
     return stem.lstrip("0") if stem.isdecimal() else stem

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime, time
 from itertools import islice
 from pathlib import Path
 
@@ -84,6 +85,7 @@ class _Matcher:
         self._clock = Clock(settings)
         # Otherwise the lens can wait until the image is read.
         self._needs_lens = settings.only_360 or settings.field_of_view or settings.projection == "sphere"
+        self._guessed_date = table.layout.title("date") if table.layout.is_date_guessed else ""
         self._digits = _NCTECH_DIGITS if plain_title(table.layout.title("image")) == "frameindex" else 0
 
     def shot(self, row: Row) -> Shot | LeftOut:
@@ -94,10 +96,8 @@ class _Matcher:
                 raise ImageError("An earlier row names the same image.")
             if path:
                 shot = self._present(Path(path), row, position)
-                shot.awaited_at = self._awaited_at(row.image)
             elif position and self._keeps_absent:
-                absent = self._awaited_at(row.image)
-                shot = Shot(absent.name, ImageFile(absent), note="The image file was not found.")
+                shot = self._absent(row.image)
             elif position:
                 return self._left_out(row, "The image is not in the folder.", failed=False)
             else:
@@ -109,15 +109,17 @@ class _Matcher:
         return shot
 
     def _present(self, path: Path, row: Row, position: Position | None) -> Shot:
-        if position and row.taken_at and not math.isnan(row.heading + row.pitch) and not self._needs_lens:
+        says_all = position and row.taken_at and not math.isnan(row.heading + row.pitch)
+        if says_all and not (self._needs_lens or self._guessed_date):
             with opened(path) as file:
                 return Shot(path.name, ImageFile(path), fingerprint=fingerprint_of(file))
         # The image's own tags fill in what the row lacks.
         return shot_of(path, self._clock)
 
-    def _awaited_at(self, cell: str) -> Path:
+    def _absent(self, cell: str) -> Shot:
         name = cell.replace("\\", "/") if is_image(cell) else f"{cell.zfill(self._digits)}.jpg"
-        return self._folder / name
+        path = self._folder / name
+        return Shot(path.name, ImageFile(path), note="The image file was not found.")
 
     def _apply(self, row: Row, position: Position | None, shot: Shot) -> None:
         shot.group = self._group
@@ -134,9 +136,17 @@ class _Matcher:
             shot.pitch = row.pitch
         if not math.isnan(row.roll):
             shot.roll = row.roll
-        if row.taken_at:
+        if row.taken_at and self._is_better(row.taken_at, shot.taken_at):
             shot.taken_at = row.taken_at if row.taken_at.tzinfo else self._clock.corrected(row.taken_at)
+            if self._guessed_date:
+                shot.remark(f"Its date is from the table's column '{self._guessed_date}'.")
         shot.lens = lens_across(row.field_of_view) or shot.lens
+
+    def _is_better(self, listed: datetime, tagged: datetime | None) -> bool:
+        """A bare day doesn't replace a time on that day, and a column that was guessed replaces nothing."""
+        if tagged is None:
+            return True
+        return not self._guessed_date and (listed.date(), listed.time()) != (tagged.date(), time())
 
     def _left_out(self, row: Row, reason: str, failed: bool) -> LeftOut:
         return LeftOut(f"{self._name}, row {row.line}: {row.image}", reason, failed)

@@ -109,3 +109,31 @@ def test_images_that_arrive_after_their_table_fill_its_captures(tmp_path, draw_s
     draw_sign(tmp_path / arrives_as, "BAKERY")
     assert streettext.index(table, survey).read == 1
     assert rows(survey, "SELECT fid, path, words, note FROM captures") == [(1, arrives_as, "BAKERY", None)]
+
+
+@pytest.mark.parametrize("meanwhile", ["folder added", "table moved", "images offline"])
+def test_a_table_s_row_stays_one_capture(tmp_path, draw_sign, rows, meanwhile):
+    table, survey = tmp_path / "poses.csv", tmp_path / "town.gpkg"
+    table.write_text("image,longitude,latitude\na.jpg,4.5,45.5\n")
+    if meanwhile != "images offline":
+        streettext.index(table, survey, detect=False)
+    folder = draw_sign(tmp_path / "images" / "a.jpg", "BAKERY").parent
+    if meanwhile == "folder added":
+        streettext.index(folder, survey, detect=False)
+    elif meanwhile == "table moved":
+        table = table.rename(folder / table.name)
+    else:
+        streettext.index(table, survey, detect=False)
+        shutil.rmtree(folder)
+    streettext.index(table, survey, detect=False)
+    assert rows(survey, "SELECT path, longitude FROM captures") == [("images/a.jpg", 4.5)]
+
+
+def test_runs_that_reuse_their_names_stay_apart(tmp_path, draw_sign, rows):
+    survey = tmp_path / "town.gpkg"
+    draw_sign(tmp_path / "run1" / "cam" / "a.jpg", "BAKERY")
+    for run in (1, 2):
+        (table := tmp_path / f"{run}.csv").write_text(f"image,lon,lat\nrun{run}/cam/a.jpg,{run},45\n")
+        streettext.index(table, survey, detect=False)
+    found = rows(survey, "SELECT path, longitude FROM captures")
+    assert found == [("run1/cam/a.jpg", 1), ("run2/cam/a.jpg", 2)]

@@ -216,3 +216,16 @@ def test_a_column_with_an_unknown_title_counts_if_no_other_could(table, find, ti
 def test_a_row_read_with_the_wrong_separator_is_not_taken_for_one_column(table, find):
     (capture,) = find(table("Y_L93,X_L93,Nom", "6600000,700000,a.jpg"), crs="EPSG:2154")
     assert (capture.name, capture.position) == ("a.jpg", Position(approx(3), approx(46.5)))
+
+
+@pytest.mark.parametrize(("title", "day"), [("calibration_date", "2019-03-14"), ("date", "2024-05-01")])
+def test_a_guessed_date_or_a_bare_day_leaves_the_image_s_own_time(table, find, photo, title, day):
+    photo("a.jpg", second=5)
+    (capture,) = find(table(f"file,lat,lon,heading,pitch,{title}", f"a.jpg,45,5,90,,{day}"))
+    assert capture.taken_at.second == 5
+
+
+def test_file_names_say_more_than_an_id_and_an_acceleration_is_no_position(table, find):
+    assert find(table("id,Bestand,lat,lon", "1,000.jpg,45,5")).names == ["000.jpg"]
+    with pytest.raises(UsageError, match="lacks titles"):
+        find(table("Kuva,Leveys,Pituus,Acc X,Acc Y", "a.jpg,60,10,0.1,0.2"), crs="EPSG:4326")

@@ -1,0 +1,53 @@
+"""Titles come in every language. A role that none names goes to the only column that could have it."""
+
+import math
+import re
+from collections.abc import Container
+from itertools import zip_longest
+
+from ..files import is_image
+from .numbers import number_in
+
+_DATE = re.compile(r"\d{4}([-/.:])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4}")
+_DATE_TITLE = re.compile(r"(?<![a-z])(?:date|datum|fecha)(?![a-z])")
+_CLOCK = re.compile(r"\d\d?:\d\d(?::[\d.,]+)?(?: ?[AaPp][Mm]|Z)?")
+_ENDS_IN_A_CLOCK = re.compile(r"[ T]\d\d?:")
+# What may stand beside the X or Y of a position, as in X_L93, and not in "Acc X".
+_OF_A_POSITION = re.compile(r"m|l|n|s|lv|rd|gk|cc|utm|etrs|epsg|lambert|pos(?:ition)?|[ck]oord[a-z]*")
+
+
+def evident_columns(
+    titles: list[str], rows: list[list[str]], known: dict[str, int], fixed: Container[str]
+) -> dict[str, int]:
+    """The roles that the first rows add to those `known`, or correct. The user has `fixed` some."""
+    if len(titles) < 3:  # It was split at the wrong separator.
+        return {}
+    cells = _samples(rows)
+    free = [at for at in range(min(len(titles), len(cells))) if at not in known.values()]
+    candidates = {
+        "image": [at for at in free if is_image(cells[at])],
+        "date": [at for at in free if _DATE.match(cells[at]) or _DATE_TITLE.search(titles[at].lower())],
+        "time": [at for at in free if _CLOCK.fullmatch(cells[at])],
+        **{axis: [at for at in free if _is_axis(titles[at], axis)] for axis in "xy"},
+    }
+    only = {role: found[0] for role, found in candidates.items() if len(found) == 1 and role not in fixed}
+    cell_of = {role: cells[at] for role, at in (only | known).items() if at < len(cells)}
+    evident = {role: at for role, at in only.items() if role not in known}
+    if "image" in only and not is_image(cell_of.get("image", "")):  # File names say more than an "id" does.
+        evident["image"] = only["image"]
+    # A day and a clock go together only if neither is more than that.
+    date, time = cell_of.get("date", ""), cell_of.get("time", "")
+    if not date or _ENDS_IN_A_CLOCK.search(date) or not _CLOCK.fullmatch(time):
+        evident.pop("date" if "time" in known else "time", None)
+    return evident
+
+
+def _samples(rows: list[list[str]]) -> list[str]:
+    """Each column's first cell that is filled, among rows with a number, which a row of units lacks."""
+    data = (row for row in rows if not all(map(math.isnan, map(number_in, row))))
+    return [next(filter(None, map(str.strip, column)), "") for column in zip_longest(*data, fillvalue="")]
+
+
+def _is_axis(title: str, axis: str) -> bool:
+    words = re.findall("[a-z]+", title.lower())
+    return axis in words and all(word == axis or _OF_A_POSITION.fullmatch(word) for word in words)
