@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
+from itertools import product, starmap
 
 import numpy as np
 import shapely
@@ -34,8 +35,22 @@ class Period:
 
 def compare_surveys(earlier: Survey, later: Survey) -> list[Row]:
     flat = FlatMap(earlier)
-    before, after = (Period(list(list_signs(each)), Coverage(each, flat)) for each in (earlier, later))
+    before, after = (Period(_with_readings(each), Coverage(each, flat)) for each in (earlier, later))
     return _compare(before, after, flat)
+
+
+def _with_readings(survey: Survey) -> list[Row]:
+    """The other survey may not be reviewed, so what was corrected or rejected must still find its twin."""
+    as_read: dict[int, set[str]] = defaultdict(set)
+    for sign_id, text in survey.connection.execute(
+        """SELECT s.fid, l.text FROM signs s CROSS JOIN words w ON w.sign_id = s.fid
+           CROSS JOIN lines l ON l.id = w.line_id WHERE s.review = 'corrected'"""
+    ):
+        as_read[sign_id].add(text)
+    signs = list_signs(survey, with_rejected=True)
+    return [
+        sign | {"as_read": as_read[sign["sign_id"]]} if sign["sign_id"] in as_read else sign for sign in signs
+    ]
 
 
 def compare_periods(survey: Survey, since: date) -> list[Row]:
@@ -71,9 +86,7 @@ def _compare(before: Period, after: Period, flat: FlatMap) -> list[Row]:
     old, new = flat.signs(before.signs), flat.signs(after.signs)
     reach = np.array([DRIFT_METRES + (sign["error_m"] or 0) for sign in before.signs])
     near = pairs_within(old, new, reach)
-    alike = [
-        pair for pair in near if agree(before.signs[pair.first]["text"], after.signs[pair.second]["text"])
-    ]
+    alike = [pair for pair in near if _say_the_same(before.signs[pair.first], after.signs[pair.second])]
     # One survey may make two signs of what the other makes one, so these need not pair off.
     kept = {pair.first: pair for pair in reversed(alike)}
     known = {pair.second for pair in alike}
@@ -96,11 +109,22 @@ def _compare(before: Period, after: Period, flat: FlatMap) -> list[Row]:
     found = [sign for number, sign in enumerate(after.signs) if number not in known]
     for sign, is_in_view in zip(found, _in_view(found, before.coverage, flat), strict=True):
         rows.append(_row("appeared" if is_in_view else "not photographed before", None, sign))
-    return sorted(rows, key=lambda row: CHANGES.index(row["change"]))
+    return sorted(
+        (row for row in rows if not row["is_rejected"]), key=lambda row: CHANGES.index(row["change"])
+    )
+
+
+def _say_the_same(old: Row, new: Row) -> bool:
+    if "as_read" in old and "as_read" in new:  # People have read both.
+        return agree(old["text"], new["text"])
+    texts = ((sign["text"], *sign.get("as_read", ())) for sign in (old, new))
+    return any(starmap(agree, product(*texts)))
 
 
 def _is_same_board(pair: Pair, before: Period, after: Period) -> bool:
     old, new = before.signs[pair.first], after.signs[pair.second]
+    if "rejected" in (old["review"], new["review"]):
+        return False
     if old["error_m"] is None or new["error_m"] is None or is_name(old["text"]) != is_name(new["text"]):
         return False
     rise = 0 if None in (old["height_m"], new["height_m"]) else abs(old["height_m"] - new["height_m"])
@@ -124,4 +148,5 @@ def _row(change: str, old: Row | None, new: Row | None) -> Row:
         "change": change,
         "before": old and old["text"],
         "after": new and new["text"],
+        "is_rejected": any(sign and sign["review"] == "rejected" for sign in (old, new)),
     }

@@ -22,18 +22,25 @@ _SIGNS = """
            c.service, c.path, c.seconds, c.width, c.height, l.quad,
            (SELECT w.elevation FROM words w WHERE w.sign_id = s.fid AND w.line_id = s.line_id) AS elevation
     FROM signs s LEFT JOIN captures c ON c.fid = s.capture_id LEFT JOIN lines l ON l.id = s.line_id
-    WHERE s.review IS NOT 'rejected' AND (s.review NOT NULL OR NOT ?1) AND (s.placed_by NOT NULL OR NOT ?2)
-          AND (?3 IS NULL OR s.fid IN (SELECT value FROM json_each(?3)))
+    WHERE (s.review IS NOT 'rejected' OR :with_rejected) AND (s.review NOT NULL OR NOT :reviewed_only)
+          AND (s.placed_by NOT NULL OR NOT :placed_only)
+          AND (:ids IS NULL OR s.fid IN (SELECT value FROM json_each(:ids)))
     ORDER BY s.text COLLATE NOCASE, s.fid
 """
 
 
 def list_signs(
-    survey: Survey, reviewed_only: bool = False, placed_only: bool = False, ids: Iterable[int] | None = None
+    survey: Survey,
+    reviewed_only: bool = False,
+    placed_only: bool = False,
+    ids: Iterable[int] | None = None,
+    with_rejected: bool = False,
 ) -> Iterator[Row]:
-    """In the order of their text, without the rejected ones."""
-    chosen = None if ids is None else json.dumps(list(ids))
-    for row in survey.connection.execute(_SIGNS, (reviewed_only, placed_only, chosen)):
+    """In the order of their text."""
+    flags = {"reviewed_only": reviewed_only, "placed_only": placed_only, "with_rejected": with_rejected}
+    for row in survey.connection.execute(
+        _SIGNS, flags | {"ids": None if ids is None else json.dumps(list(ids))}
+    ):
         yield dict(zip(COLUMNS, row, strict=False), link=_link(row, survey))
 
 

@@ -1,5 +1,7 @@
 """Reads the vector layers that users give."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,12 @@ from .inventory import Row
 
 Shapes = NDArray[Any]
 
+# Left to itself, GDAL fetches a GML file's schema from the service that it came from, and saves it beside it.
+_GML = {"DOWNLOAD_SCHEMA": "NO", "WRITE_GFS": "NO"}
+_CSV = {"X_POSSIBLE_NAMES": "longitude,lon,lng,long", "Y_POSSIBLE_NAMES": "latitude,lat"}
+_OPEN_OPTIONS = {".gml": _GML, ".xml": _GML, ".csv": _CSV}
+_LARGEST_EXACT_FLOAT = 2**53
+
 
 def file_and_layer(source: Path) -> tuple[Path, str | None]:
     """A source is FILE or, as QGIS writes it, FILE|layername=LAYER."""
@@ -27,23 +35,41 @@ def read_layer(source: Path) -> tuple[Shapes, list[Row]]:
     path, layer = file_and_layer(source)
     if not path.exists():
         raise UsageError(f"There is no file {path}.")
+    options = _OPEN_OPTIONS.get(path.suffix.lower(), {})
     try:
-        meta, _, geometry, columns = pyogrio.raw.read(
-            path, layer or _only_layer(path), force_2d=True, datetime_as_string=True
-        )
-    except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError) as error:
+        # Listing layers takes no options, and such files seldom have several.
+        layer = layer or (None if options else _only_layer(path))
+        read = partial(pyogrio.raw.read, path, layer, datetime_as_string=True, **options)
+        meta, _, geometry, arrays = read(force_2d=True)
+        columns = [
+            _values(*column, read) for column in zip(meta["fields"], meta["dtypes"], arrays, strict=True)
+        ]
+    except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError, UnicodeDecodeError) as error:
         raise UsageError(f"{path} can't be read as a vector layer: {error}") from error
-    if geometry is None or not meta["crs"]:
+    crs = meta["crs"] or (options is _CSV and "EPSG:4326")
+    if geometry is None or not crs:
         raise UsageError(f"{path} has no shapes in a known coordinate system. Save it with one.")
-    to_degrees = Transformer.from_crs(meta["crs"], "EPSG:4326", always_xy=True).transform
+    to_degrees = Transformer.from_crs(crs, "EPSG:4326", always_xy=True).transform
     shapes = shapely.transform(shapely.from_wkb(geometry, on_invalid="ignore"), to_degrees, interleaved=False)
     shapes[shapely.is_empty(shapes)] = None
     if (np.abs(shapely.get_coordinates(shapes)) > (360, 90)).any():
-        raise UsageError(f"{path} has coordinates that lie outside its coordinate system, {meta['crs']}.")
-    # NaN, which stands for NULL, is the one value that differs from itself.
-    values = [[each if each == each else None for each in column.tolist()] for column in columns]
-    rows = [dict(zip(meta["fields"], row, strict=True)) for _, *row in zip(shapes, *values, strict=True)]
+        raise UsageError(f"{path} has coordinates that lie outside its coordinate system, {crs}.")
+    rows = [dict(zip(meta["fields"], row, strict=True)) for _, *row in zip(shapes, *columns, strict=True)]
     return shapes, rows
+
+
+def _values(field: str, declared: str, array: NDArray[Any], read: Callable[..., Any]) -> list[Any]:
+    """Plain values. pyogrio gives whole numbers and flags as floats if one is NULL, and lists as arrays."""
+    if array.dtype.kind != "f":
+        return [each.tolist() if isinstance(each, np.ndarray) else each for each in array.tolist()]
+    is_known = ~np.isnan(array)
+    known = array[is_known].astype(declared)
+    if known.dtype.kind == "i" and (np.abs(known) >= _LARGEST_EXACT_FLOAT).any():
+        quoted = field.replace('"', '""')
+        [known] = read(columns=[field], read_geometry=False, where=f'"{quoted}" IS NOT NULL')[3]
+    values = np.full(len(array), None)
+    values[is_known] = known.tolist()
+    return values.tolist()
 
 
 def _only_layer(path: Path) -> str | None:

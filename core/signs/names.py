@@ -1,5 +1,6 @@
 """Whether two texts name the same thing."""
 
+import re
 from functools import lru_cache
 from itertools import pairwise
 
@@ -9,6 +10,7 @@ from ..folding import fold_words
 
 LEAST_LIKENESS = 0.8
 SHORTEST_WORD = 3
+_AFTER_A_NUMBER = re.compile(r"(?<=\d) ?(?:bis|ter|quater)\b", re.IGNORECASE)
 
 Words = tuple[str, ...]
 
@@ -38,6 +40,7 @@ def agree(first: str, second: str) -> bool:
 @lru_cache(maxsize=65_536)
 def is_name(text: str) -> bool:
     """As against a house number."""
+    text = _AFTER_A_NUMBER.sub("", text)
     return sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))
 
 

@@ -44,7 +44,7 @@ def check_register(survey: Survey, path: Path, field: str, distance: float) -> t
 
     is_photographed, points = Coverage(survey, flat).sees(shapes), shapely.point_on_surface(in_degrees)
     own = ["status", "longitude", "latitude", "distance_m", *_OF_SIGN]
-    renamed = {name: f"register_{name}" if name.lower() in own else name for name in (entries or [{}])[0]}
+    renamed = _clear_of(own, list((entries or [{}])[0]))
     rows = []
     for number, (entry, point) in enumerate(zip(entries, points, strict=True)):
         row = {renamed[name]: value for name, value in entry.items()}
@@ -66,6 +66,17 @@ def check_register(survey: Survey, path: Path, field: str, distance: float) -> t
     return [*own, *renamed.values()], rows
 
 
+def _clear_of(own: list[str], fields: list[str]) -> dict[str, str]:
+    """A name for each of the register's fields that is neither one of ours nor another of theirs."""
+    renamed, taken = {}, {*own, *map(str.lower, fields)}
+    for field in fields:
+        name = field
+        while field.lower() in own and name.lower() in taken:
+            name = f"register_{name}"
+        renamed[field] = name
+    return renamed
+
+
 def _names_in(entries: list[Row], field: str) -> list[str]:
     fields = {name.casefold(): name for entry in entries[:1] for name in entry}
     if entries and field.casefold() not in fields:
@@ -74,7 +85,7 @@ def _names_in(entries: list[Row], field: str) -> list[str]:
             f"The register has no field '{field}'. Choose, with --register-field, one of: {known}."
         )
     values = (entry.get(field, entry[fields[field.casefold()]]) for entry in entries)
-    # A column of whole numbers is read as floats if it has a gap.
+    # A house number may be in a field of decimals.
     return ["" if value is None else str(value).removesuffix(".0") for value in values]
 
 

@@ -1,6 +1,7 @@
 import csv
 import json
 import shutil
+import socket
 from datetime import date, timedelta
 
 import pytest
@@ -41,6 +42,7 @@ def write_register(path, entries):
         ("Café Roma", "CAFE PARIS", False),
         ("Restaurant Roma", "RESTAURANT PARIS", False),
         ("La Scala", "LA", False),
+        ("15 bis", "15", True),
         ("12", "112", False),
         ("10113", "10115", False),
         ("Studio 54", "54", False),
@@ -96,6 +98,60 @@ def test_a_common_word_confirms_only_the_entry_that_it_stands_at(town, tmp_path)
             match_register(town.path, register, tmp_path / "result.geojson", register_field="NAME").output
         )
         assert [row["status"] == "confirmed" for row in rows[:3]] == [False, not without_its_own, True]
+
+
+def test_a_register_s_own_attributes_come_back_as_they_were(town, tmp_path):
+    town.drive([Board("BAKERY", 0, 8)])
+    register = write_register(tmp_path / "register.geojson", [("Bakery", (0, 8)), ("Books", (300, 8))])
+    own = {"number": 12345678901234567, "floor": 2, "open": True, "tags": ["a", "b"], "register_status": "x"}
+    layer = json.loads(register.read_text())
+    layer["features"][0]["properties"] |= own
+    register.write_text(json.dumps(layer))
+    first, second, *_ = features(match_register(town.path, register, tmp_path / "result.geojson").output)
+    assert json.dumps({name: first[name] for name in own}) == json.dumps(own)
+    assert (first["register_register_status"], second["number"]) == ("trading", None)
+
+
+def test_a_register_may_be_a_table_of_longitudes_and_latitudes(town, tmp_path):
+    town.drive([Board("BAKERY", 0, 8)])
+    longitude, latitude = GROUND.to_degrees((0, 8))
+    (register := tmp_path / "shops.csv").write_text(
+        f"Name;Longitude;Latitude\nBakery;{longitude};{latitude}\n"
+    )
+    assert match_register(town.path, register, tmp_path / "result.csv").counts["confirmed"] == 1
+
+
+def test_a_layer_saved_from_a_service_is_read_without_asking_it(town, tmp_path):
+    town.drive([Board("BAKERY", 0, 8)])
+    longitude, latitude = GROUND.to_degrees((0, 8))
+    (folder := tmp_path / "saved").mkdir()
+    with socket.create_server(("127.0.0.1", 0)) as service:
+        service.setblocking(False)
+        address = "http://{}:{}/wfs".format(*service.getsockname())
+        question = "SERVICE=WFS&amp;REQUEST=DescribeFeatureType&amp;TYPENAME=t:shop"
+        (register := folder / "shops.gml").write_text(
+            f"""<wfs:FeatureCollection xmlns:wfs="http://www.opengis.net/wfs" xmlns:t="urn:town"
+                xmlns:gml="http://www.opengis.net/gml" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+                xsi:schemaLocation="urn:town {address}?{question}">
+              <gml:featureMember><t:shop><t:name>Bakery</t:name><t:at><gml:Point srsName="EPSG:4326">
+                <gml:coordinates>{longitude},{latitude}</gml:coordinates>
+              </gml:Point></t:at></t:shop></gml:featureMember></wfs:FeatureCollection>"""
+        )
+        assert match_register(town.path, register, tmp_path / "result.csv").counts["confirmed"] == 1
+        with pytest.raises(BlockingIOError):
+            service.accept()
+    assert list(folder.iterdir()) == [register]
+
+
+def test_reviews_in_one_survey_are_no_change(town, new_survey, tmp_path):
+    later, boards = new_survey("later"), [Board("BAKERY", 0, 8), Board("IIII", 8, -7), Board("XQZW", 12, 8)]
+    for each in (town, later):
+        each.drive(boards)
+    review(town.path, town.signs["IIII"]["fid"], verdict="reject")
+    review(town.path, town.signs["XQZW"]["fid"], text="Books")
+    for first, second in ((town, later), (later, town)):
+        counts = compare(first.path, tmp_path / "changes.csv", later=second.path).counts
+        assert {change: count for change, count in counts.items() if count} == {"unchanged": 2}
 
 
 def test_an_export_can_leave_signs_out(town, tmp_path):
