@@ -15,6 +15,7 @@ from .errors import StreetTextError, UsageError
 from .operations.calling import as_json, call
 from .options.commands import COMMANDS
 from .options.declaration import Kind, Option
+from .options.indexing import READING
 from .progress import Progress
 
 DONE, SOME_FAILED, WRONG_CALL, COULD_NOT_RUN, INTERRUPTED = 0, 1, 2, 3, 130
@@ -78,7 +79,8 @@ def _argument(option: Option) -> tuple[list[str], dict[str, Any]]:
     """Values stay text, and absent ones None: `call` converts them, and the operation has the defaults."""
     flag, details = option.name.replace("_", "-"), dict[str, Any](help=option.help.replace("%", "%%"))
     if option.kind is Kind.FLAG:
-        action = argparse.BooleanOptionalAction if option.default else "store_true"
+        # `read` starts from the survey's last settings, so each of those can be turned off too.
+        action = argparse.BooleanOptionalAction if option.default or option in READING else "store_true"
         return [f"--{flag}"], details | {"action": action, "default": None}
     if option.default:
         details["help"] += f" Default: {option.default}."

@@ -9,9 +9,8 @@ from importlib import import_module
 from typing import Any
 
 from ..errors import UsageError
-from ..options.commands import COMMANDS
 from ..options.declaration import options_of
-from ..options.values import Settings, converted
+from ..options.values import Settings
 from ..progress import OnProgress
 
 # Each module is loaded only when it is needed, so that a search never waits for the image libraries.
@@ -38,12 +37,7 @@ def operation(name: str) -> Callable[..., Any]:
 
 def call(name: str, values: Mapping[str, Any], progress: OnProgress | None = None) -> Any:
     """`values` are flat: a parameter that is a settings class gathers those named like its fields."""
-    options = {option.name: option for option in COMMANDS[name].options} if name in COMMANDS else {}
-    given = {
-        key: converted(options[key], value) if key in options else value
-        for key, value in values.items()
-        if value is not None
-    }
+    given = {key: value for key, value in values.items() if value is not None}
     function, arguments = operation(name), dict[str, Any]()
     for key, parameter in inspect.signature(function).parameters.items():
         settings = parameter.default

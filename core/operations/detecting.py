@@ -12,6 +12,7 @@ from ..options.reading import ReadingSettings, WorkerSettings
 from ..progress import OnProgress, Stage
 from ..survey.file import PathLike
 from ..text.lines import Line, Word
+from .checking import command
 
 if TYPE_CHECKING:
     from ..reading.reading import Reading
@@ -40,6 +41,7 @@ class Figure:
         return f"{self.name}\t{self.value:.3f}".removesuffix(".000")
 
 
+@command
 def detect(
     images: PathLike | Iterable[PathLike],
     *,
@@ -85,6 +87,7 @@ def detect(
     yield from in_order()
 
 
+@command
 def score(
     labels: PathLike,
     *,

@@ -9,6 +9,7 @@ from ..errors import UsageError
 from ..progress import OnProgress, Stage
 from ..survey import captures as stored
 from ..survey.file import PathLike, Survey, read_survey, write_survey
+from .checking import command
 from .signs import update_signs
 
 _CAPTURES_A_TRANSACTION = 500
@@ -43,6 +44,7 @@ class Change:
         return self.summary
 
 
+@command
 def info(survey: PathLike) -> Info:
     """Count a survey's captures, words and signs."""
     with read_survey(survey) as opened:
@@ -53,6 +55,7 @@ def info(survey: PathLike) -> Info:
     return Info(read + pending + failed, read, pending, failed, words, signs, reviewed)
 
 
+@command
 def remove(survey: PathLike, captures: Sequence[int], *, progress: OnProgress | None = None) -> Change:
     """Remove captures and their words. The images stay."""
     with write_survey(survey) as opened:
@@ -68,6 +71,7 @@ def remove(survey: PathLike, captures: Sequence[int], *, progress: OnProgress | 
     return Change(count, f"Captures removed: {count:,}.")
 
 
+@command
 def correct_heading(
     survey: PathLike,
     captures: Sequence[int],
@@ -85,6 +89,7 @@ def correct_heading(
     return Change(len(ids), f"Headings corrected: {len(ids):,}.")
 
 
+@command
 def relink(survey: PathLike, folder: PathLike, *, progress: OnProgress | None = None) -> Change:
     """Find the survey's missing images in the folder that they were moved to."""
     from ..survey.relinking import relink_missing

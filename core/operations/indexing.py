@@ -12,13 +12,15 @@ from ..options.sources import SourceSettings
 from ..progress import OnProgress, Stage
 from ..sources.finding import find_captures
 from ..survey.file import PathLike, read_survey, write_survey
-from ..survey.last_run import last_reading
+from ..survey.last_run import last_reading, remember_reading
 from .adding import add_found, says_where, with_a_capture
+from .checking import command
 from .report import Report
 from .signs import update_signs
 from .transcribing import Redo, read_captures, read_unread
 
 
+@command
 def index(
     source: PathLike,
     survey: PathLike,
@@ -42,10 +44,13 @@ def index(
         add_found(opened, found, overrule, report, progress)
         if detect:
             read_unread(opened, redo, reading, WorkerSettings(workers, scheduler), report, progress)
+        elif reading != ReadingSettings():
+            remember_reading(opened, reading)
         update_signs(opened, progress)
     return report
 
 
+@command
 def read(
     survey: PathLike,
     *,
@@ -78,6 +83,7 @@ def settings_of(survey: PathLike) -> ReadingSettings:
         return last_reading(opened)
 
 
+@command
 def demo(
     survey: PathLike,
     *,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from ..errors import StreetTextError
 from ..options.reading import ENGINES, ReadingSettings
 from ..progress import OnProgress, Stage
+from .checking import command
 
 
 @dataclass(frozen=True)
@@ -17,11 +18,13 @@ class EngineState:
         return f"{self.name}: {self.needs or 'ready'}"
 
 
+@command
 def engines(*, reading: ReadingSettings = ReadingSettings()) -> list[EngineState]:
     """Say which engines can run here, and what the others need."""
     return [_state(replace(reading, engine=name)) for name in ENGINES]
 
 
+@command
 def fetch_models(*, language: str = "eng", progress: OnProgress | None = None) -> EngineState:
     """Download the `ppocr` engine's models for these languages from their publisher's hub."""
     from ..text.ppocr import models

@@ -14,6 +14,7 @@ from ..signs import inventory
 from ..signs.report import write_report
 from ..signs.tables import write_table
 from ..survey.file import PathLike, Survey, read_survey, write_survey
+from .checking import command
 from .signs import has_backlog, update_signs
 
 FARTHEST_MATCH = 500.0
@@ -29,6 +30,7 @@ class Written:
         return f"{counts.capitalize()}. Written to {self.output}."
 
 
+@command
 def export(
     survey: PathLike,
     output: PathLike,
@@ -50,6 +52,7 @@ def export(
     return Written(output, {"signs": stage.done})
 
 
+@command
 def match_register(
     survey: PathLike,
     register: PathLike,
@@ -75,6 +78,7 @@ def match_register(
     return Written(output, _tally(STATUSES, (row["status"] for row in rows)))
 
 
+@command
 def compare(
     survey: PathLike,
     output: PathLike,

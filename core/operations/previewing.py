@@ -12,6 +12,7 @@ from ..progress import OnProgress, Stage
 from ..sources.finding import find_captures
 from ..spreadsheet import write_csv
 from ..survey.file import PathLike
+from .checking import command
 
 MOST_REASONS = 50
 _COLUMNS = (
@@ -50,6 +51,7 @@ class Preview:
         return totals + "".join(f"\n{count:>7,}  {why} ({example})" for count, why, example in self.reasons)
 
 
+@command
 def preview(
     source: PathLike,
     *,

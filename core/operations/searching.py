@@ -14,6 +14,7 @@ from ..search.nearby import find_pairs
 from ..search.query import parse
 from ..survey.file import PathLike, read_survey
 from ..survey.rows import capture_row
+from .checking import command
 
 _HINTS = 12
 
@@ -27,6 +28,7 @@ class Hints:
     read: int
 
 
+@command
 def search(
     survey: PathLike,
     query: str,
@@ -51,6 +53,7 @@ def search(
         ]
 
 
+@command
 def locate(
     survey: PathLike, photo: PathLike, *, reading: ReadingSettings = ReadingSettings(), limit: int = 10
 ) -> list[Place]:
@@ -64,6 +67,7 @@ def locate(
         return rank_places(opened, " ".join(word.text for word in found.words), limit)
 
 
+@command
 def locate_capture(survey: PathLike, capture: int, *, limit: int = 10) -> list[Place]:
     """The same for one of the survey's own captures, among those that have a position."""
     with read_survey(survey) as opened:

@@ -11,6 +11,7 @@ from ..progress import OnProgress
 from ..signs.settings import store_settings
 from ..signs.verdicts import forget_review, record_review, sign_row
 from ..survey.file import PathLike, Survey, write_survey
+from .checking import command
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ def has_backlog(survey: Survey) -> bool:
     return survey.connection.execute("SELECT 1 FROM changes").fetchone() is not None
 
 
+@command
 def place(
     survey: PathLike,
     *,
@@ -85,6 +87,7 @@ def place(
     return Placed(sum(counts.values()), counts.get("wall", 0), counts.get(None, 0))
 
 
+@command
 def review(
     survey: PathLike,
     sign: int,
@@ -96,7 +99,7 @@ def review(
 ) -> Reviewed:
     """Accept, reject or reset a sign; or correct its text; or move it."""
     position = _position(longitude, latitude)
-    if verdict not in (None, *VERDICTS) or not (verdict or text or position):
+    if not (verdict or text or position):
         raise UsageError(f"Give a verdict ({', '.join(VERDICTS)}), a text or a position.")
     if text is not None and not (text := " ".join(text.split())):
         raise UsageError("The text is empty. To remove the sign, reject it.")

@@ -6,8 +6,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Literal
 
 from ..capture import Capture, LeftOut
-from ..errors import ImageError, UsageError
-from ..options.indexing import REDO
+from ..errors import ImageError
 from ..options.reading import ReadingSettings, WorkerSettings
 from ..progress import OnProgress, Stage
 from ..survey.file import Survey
@@ -40,8 +39,6 @@ def read_unread(
 
 
 def _unread(survey: Survey, redo: Redo | None, reading: ReadingSettings) -> list[int]:
-    if redo not in (None, *REDO.choices):
-        raise UsageError(f"redo is one of {', '.join(REDO.choices)}, not '{redo}'.")
     engine = None
     if redo == "other-engine":
         from ..text.engines import load_engine

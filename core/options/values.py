@@ -22,16 +22,18 @@ class Settings:
 
 
 def converted(option: Option, value: Any) -> Any:
+    if option.kind is Kind.CHOICE and value not in option.choices:
+        raise UsageError(f"{option.label}: '{value}' is not one of {', '.join(option.choices)}.")
     try:
         return _CONVERSIONS.get(option.kind, lambda same: same)(value)
     except (ValueError, TypeError) as error:
-        raise UsageError(
-            f"{option.label}: '{value}' is not {_EXPECTED.get(option.kind, 'a path')}."
-        ) from error
+        expected = _EXPECTED.get(option.kind, "a path")
+        raise UsageError(f"{option.label}: '{value}' is not {expected}.") from error
 
 
-def _ids(value: str | Iterable[int]) -> list[int]:
-    return [int(each) for each in (value.replace(",", " ").split() if isinstance(value, str) else value)]
+def _ids(value: str | int | Iterable[int]) -> list[int]:
+    each = str(value).replace(",", " ").split() if isinstance(value, (str, int)) else value
+    return list(map(int, each))
 
 
 def _count(value: str | int) -> int:
@@ -52,6 +54,7 @@ _CONVERSIONS: dict[Kind, Callable[[Any], Any]] = {
     Kind.DATE: lambda day: date.fromisoformat(str(day)[:10] if isinstance(day, date) else day),
     Kind.AREA: lambda area: area if isinstance(area, str) else ",".join(map(str, area)),
     Kind.IDS: _ids,
+    Kind.CRS: str,
     **dict.fromkeys([Kind.FILE, Kind.FOLDER, Kind.FEATURES, Kind.NEW_FILE, Kind.NEW_FOLDER], Path),
 }
 _EXPECTED = {

@@ -9,6 +9,7 @@ from .file import Survey
 
 def remember_reading(survey: Survey, reading: ReadingSettings) -> None:
     values = asdict(reading) | {"models": reading.models and survey.stored_path(reading.models.resolve())}
+    del values["keep_plates"]  # Plates are kept only when someone asks, each time.
     survey.connection.execute("UPDATE streettext SET reading = ?", (json.dumps(values),))
 
 

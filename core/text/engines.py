@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Protocol
 
 from ..errors import StreetTextError, UsageError
-from ..options.reading import AUTO_ORDER, ENGINES, ReadingSettings
+from ..options.reading import AUTO_ORDER, ReadingSettings
 from .explain import Explainer
 from .lines import Line
 from .scene import Scene
@@ -21,8 +21,6 @@ class Engine(Protocol):
 
 def load_engine(settings: ReadingSettings) -> tuple[str, Engine]:
     """The engine that was asked for and its name; for `auto`, the most accurate one that can run."""
-    if settings.engine not in ("auto", *ENGINES):
-        raise UsageError(f"There is no engine '{settings.engine}'. Choose auto, {', '.join(ENGINES)}.")
     if any(len(code) == 2 for code in settings.language.split("+")):
         raise UsageError(
             f"Give --language three-letter codes, such as eng or fra+deu, not '{settings.language}'."

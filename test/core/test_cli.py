@@ -112,3 +112,12 @@ def test_a_later_run_tells_of_an_earlier_failure(run, tmp_path, draw_sign):
     status, _, err = run("read", tmp_path / "s.gpkg")
     assert status == 0
     assert "a.jpg: It failed in an earlier run" in err
+
+
+def test_settings_given_without_reading_wait_for_it_but_plates_are_never_kept_unasked(
+    run, tmp_path, draw_sign, rows
+):
+    survey, image = tmp_path / "s.gpkg", draw_sign(tmp_path / "a.jpg", "EF-456-GH")
+    run("index", image, "-o", survey, "--no-detect", "--engine", "snooper", "--keep-plates")
+    run("read", survey, "--no-thorough")
+    assert rows(survey, "SELECT engine, words FROM captures") == [("snooper", "")]

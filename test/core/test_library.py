@@ -58,3 +58,13 @@ def test_a_type_checker_sees_the_signatures(tmp_path):
     result = subprocess.run(mypy, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
     assert 'float"' in result.stdout
+
+
+def test_arguments_are_checked_as_the_command_line_s_are(survey_reading, rows):
+    survey = survey_reading(*"ABCDEFGHIJKL")
+    assert streettext.remove(survey, "12").count == 1
+    assert rows(survey, "SELECT min(fid), max(fid) FROM captures") == [(1, 11)]
+    with pytest.raises(UsageError, match="not one of auto, day-first, month-first"):
+        streettext.SourceSettings(date_order="month_first")
+    with pytest.raises(UsageError, match="not a whole number"):
+        streettext.search(survey, "a", limit=-1)
