@@ -2,6 +2,8 @@
 
 import ctypes
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 # From glibc's malloc.h.
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
@@ -18,8 +20,15 @@ def keep_freed_memory() -> None:
         library.mallopt(_M_TRIM_THRESHOLD, _MOST_KEPT_BYTES)
 
 
-def release_freed_memory() -> None:
-    """Hand back what is free now: scraps that are too small for a huge image would only add to its peak."""
+@contextmanager
+def fresh_memory() -> Iterator[None]:
+    """For a step that needs far more than any other, so that its peak and theirs don't add up."""
+    _release_freed_memory()
+    yield
+    _release_freed_memory()
+
+
+def _release_freed_memory() -> None:
     if library := _glibc():
         library.malloc_trim(0)
 

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -14,7 +14,7 @@ from PIL import ExifTags, Image, JpegImagePlugin, UnidentifiedImageError
 from ..errors import ImageError
 from ..sources.header import FORMATS
 from . import jpeg
-from .memory import release_freed_memory
+from .memory import fresh_memory
 
 # Bytes: grey (rows, columns), or blue-green-red (rows, columns, 3) as OpenCV has it.
 Pixels = NDArray[Any]
@@ -95,9 +95,8 @@ class EncodedPicture:
     def grey_rows(self, count: int) -> Pixels:
         count = min(count, self.size[1])
         if count > len(self._grey_rows):
-            if count * self.size[0] > _HUGE_PIXELS:
-                release_freed_memory()
-            with _opened(self._lightened(count)) as image:
+            room = fresh_memory() if count * self.size[0] > _HUGE_PIXELS else nullcontext()
+            with room, _opened(self._lightened(count)) as image:
                 self._grey_rows = _upright(image, "L")
         return self._grey_rows[:count]
 
