@@ -19,8 +19,8 @@ CLEAR = 0.95
 # The search for listed words: how many starts it follows, and the least chances of a letter and of a path.
 BEAM, FAINTEST_LETTER, FAINTEST_PATH = 12, 0.002, 1e-5
 
-# One way to lay a word on its columns: a letter for each.
-Path = tuple[int, ...]
+# A path that lays a word on its columns: a letter for each.
+Alignment = tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,9 +68,9 @@ class Alphabet:
         """The likeliest way to write each column's letter."""
         return self._characters[(chances * (self._letter_of == letters[:, None])).argmax(axis=1)]
 
-    def _likeliest(self, pooled: Floats) -> tuple[Path, float]:
+    def _likeliest(self, pooled: Floats) -> tuple[Alignment, float]:
         """Each column's likeliest letter, unless a listed word fits nearly as well; and its chance."""
-        seen: Path = tuple(pooled.argmax(axis=1).tolist())
+        seen: Alignment = tuple(pooled.argmax(axis=1).tolist())
         text = "".join(self._letters[letter] for letter in _spoken(seen))
         chance = _chance_of(_spoken(seen), pooled)
         if chance >= CLEAR or len(text) <= SHORT_WORD or text.isdigit() or not text.isascii():
@@ -82,9 +82,9 @@ class Alphabet:
         total = weights.sum() + max(0, 1 - chances.sum())
         return [seen, *rivals.values()][weights.argmax()], float(weights.max() / total)
 
-    def _listed_words(self, pooled: Floats) -> dict[str, Path]:
+    def _listed_words(self, pooled: Floats) -> dict[str, Alignment]:
         """A beam search for the listed words that fit these columns, with the likeliest path of each."""
-        beam: list[tuple[float, str, Path]] = [(1.0, "", ())]
+        beam: list[tuple[float, str, Alignment]] = [(1.0, "", ())]
         for column in pooled:
             letters = np.flatnonzero(column > FAINTEST_LETTER)
             steps = [
@@ -94,7 +94,7 @@ class Alphabet:
                 if so_far * chance > FAINTEST_PATH
             ]
             # Paths that have spelt the same, and end alike, have the same future.
-            best: dict[tuple[str, int], tuple[float, str, Path]] = {}
+            best: dict[tuple[str, int], tuple[float, str, Alignment]] = {}
             for so_far, start, path in sorted(steps, reverse=True):
                 if len(best) < BEAM and (start, path[-1]) not in best and self._vocabulary.has_start(start):
                     best[start, path[-1]] = so_far, start, path
@@ -107,7 +107,7 @@ class Alphabet:
         }
 
 
-def _spoken(path: Path) -> tuple[int, ...]:
+def _spoken(path: Alignment) -> tuple[int, ...]:
     return tuple(letter for letter, _ in groupby(path) if letter != SILENT)
 
 
