@@ -53,7 +53,7 @@ class SearchDock(QgsDockWidget):
         self._show_surveys()
         if not bench.core.environment.is_ready:
             text = tr(
-                "Street Text needs a one-time set-up: a download of about 300 MB into a folder of its own."
+                "Street Text needs a one-time set-up: a download of about 350 MB into a folder of its own."
             )
             self.notice.tell(News(text, offers=((tr("Set up"), bench.jobs.set_up),)))
 
