@@ -67,6 +67,7 @@ class StreetTextPlugin:
         undo(iface.unregisterOptionsWidgetFactory, self._options)
 
         bench.jobs.wants_options.connect(lambda: iface.showOptionsDialog(iface.mainWindow(), OPTIONS_PAGE))
+        bench.surveys.listed.connect(lambda: self.search_dock)  # A project with a survey brings the dock.
         bench.jobs.started.connect(lambda: _raised(self.search_dock))
         bench.jobs.told.connect(lambda news: _raised(self.search_dock).notice.tell(news))
         bench.wants_search.connect(lambda text: _raised(self.search_dock).search_for(text))

@@ -29,7 +29,7 @@ from .fields import Form
 from .link.process import CoreError, Values
 from .link.tasks import Task
 from .options_page import TokenEdit
-from .preferences import reading_values
+from .preferences import SERVICE_OPTIONS, reading_values, service_values
 from .reasons import ReasonTable
 from .wording import with_labels
 from .workbench import Workbench
@@ -56,7 +56,7 @@ class AddImagesDialog(QDialog):
         self.path, self.area, self.token = QgsFileWidget(), AreaChooser(bench), TokenEdit()
         options = {option.name: option for option in options_of(SourceSettings) if option.name != "area"}
         self.selection = Form([options.pop(name) for name in ("since", "until", "only_360", "spacing")])
-        self.service = Form([options.pop("service_url")])
+        self.service = Form(options.pop(option.name) for option in SERVICE_OPTIONS)
         self.placing = Form(option for option in options.values() if not option.advanced)
         self.advanced = Form(option for option in options.values() if option.advanced)
         self.reading = Form(
@@ -71,6 +71,7 @@ class AddImagesDialog(QDialog):
             QDialogButtonBox.StandardButton.Cancel, accepted=self.accept, rejected=self.reject
         )
         self.add_button = buttons.addButton(tr("Add and read"), QDialogButtonBox.ButtonRole.AcceptRole)
+        self.add_button.setDefault(True)
         self.table_button = buttons.addButton(
             tr("Save the full table…"), QDialogButtonBox.ButtonRole.ResetRole
         )
@@ -90,6 +91,7 @@ class AddImagesDialog(QDialog):
     def start(self, source: str) -> None:
         """`source` is a path, a service's name, or empty."""
         self.reading.fill(reading_values())
+        self.service.fill(self.service.values() or service_values())
         kind = source if source in SERVICES else "file" if Path(source).is_file() else "folder"
         self.kind.setCurrentIndex(self.kind.findData(kind))
         if source and source not in SERVICES:
@@ -128,19 +130,16 @@ class AddImagesDialog(QDialog):
         layout.addWidget(self._tabs)
         layout.addWidget(found, 1)
         layout.addWidget(buttons)
-        self.resize(40 * self.fontMetrics().height(), 34 * self.fontMetrics().height())
+        self.resize(40 * self.fontMetrics().height(), 40 * self.fontMetrics().height())
 
     def _service(self) -> str | None:
         return self.kind.currentData() if self.kind.currentData() in SERVICES else None
 
     def _values(self) -> Values:
-        if self._service():
-            return {
-                **self.selection.values(),
-                **self.service.values(),
-                "source": self._service(),
-                "area": self.area.area(),
-            }
+        if service := self._service():
+            # The address is Panoramax's: Mapillary's token must never go there.
+            address = self.service.values() if service == "panoramax" else {}
+            return {**self.selection.values(), **address, "source": service, "area": self.area.area()}
         return {
             **self.selection.values(),
             **self.placing.values(),
@@ -158,8 +157,9 @@ class AddImagesDialog(QDialog):
         ):
             widget.setVisible(is_shown)
             self._top.labelForField(widget).setVisible(is_shown)
-        for form in (self.placing, self.advanced, self.service):
-            self._tabs.setTabVisible(self._tabs.indexOf(form), bool(service) == (form is self.service))
+        tabs = {self.placing: not service, self.advanced: not service, self.service: service == "panoramax"}
+        for form, is_shown in tabs.items():
+            self._tabs.setTabVisible(self._tabs.indexOf(form), is_shown)
         if service == "mapillary":
             self._bench.core.unlock_token()
         self._ask_again()
@@ -215,12 +215,12 @@ class AddImagesDialog(QDialog):
             self._previewing.cancel()
         self._previewing = None
 
-    def _show_step(self, description: str, _fraction: float) -> None:
-        if self.sender() is self._previewing:
+    def _show_step(self, task: Task, description: str, _fraction: float) -> None:
+        if task is self._previewing:
             self.summary.setText(description)
 
-    def _show_outcome(self, outcome: object) -> None:
-        if self.sender() is not self._previewing:
+    def _show_outcome(self, task: Task, outcome: object) -> None:
+        if task is not self._previewing:
             return
         self._previewing = None
         if isinstance(outcome, dict):

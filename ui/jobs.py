@@ -29,6 +29,8 @@ class News:
     offers: tuple[tuple[str, Callable[[], object]], ...] = ()
     # A name and a reason for each image that there is something to say about.
     details: tuple[tuple[str, str], ...] = ()
+    # Other news goes when a job starts, or another survey is chosen.
+    is_lasting: bool = False
 
 
 class Jobs(QObject):
@@ -151,7 +153,7 @@ class Jobs(QObject):
         is_short = shortfall.models or shortfall.tesseract
         level = Qgis.MessageLevel.Warning if cannot_read else Qgis.MessageLevel.Info
         offers = (tr("Try again"), self.set_up), (tr("Options…"), self.wants_options.emit)
-        self.told.emit(News(str(shortfall), level, offers if is_short else ()))
+        self.told.emit(News(str(shortfall), level, offers if is_short else (), is_lasting=bool(is_short)))
         while self._awaiting_set_up:
             self._awaiting_set_up.pop(0)()
 
@@ -162,7 +164,7 @@ class Jobs(QObject):
         self, description: str, work: Work, on_result: Callable[[Any], object], again: Callable[[], object]
     ) -> Task:
         task = Task(description, work)
-        task.stepped.connect(self.stepped)
+        task.stepped.connect(self._step)
         task.ended.connect(self._end)
         self._tasks[task] = on_result, again
         task.start()
@@ -170,8 +172,10 @@ class Jobs(QObject):
         self.stepped.emit(description, 0.0)
         return task
 
-    def _end(self, outcome: object) -> None:
-        task = self.sender()
+    def _step(self, _task: Task, description: str, fraction: float) -> None:
+        self.stepped.emit(description, fraction)
+
+    def _end(self, task: Task, outcome: object) -> None:
         on_result, again = self._tasks.pop(task)
         if isinstance(outcome, CoreError):
             self.tell_failure(outcome, again)

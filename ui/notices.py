@@ -40,7 +40,7 @@ class Notice(QFrame):
         self.label = plain_label()
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.label.setMinimumWidth(100)  # or one long path would widen the dock
-        self._offers, self._level = QHBoxLayout(), Qgis.MessageLevel.Info
+        self._offers, self._is_lasting = QHBoxLayout(), False
         close = QToolButton(
             icon=theme_icon("mIconClose"), autoRaise=True, toolTip=tr("Close"), clicked=self.hide
         )
@@ -50,7 +50,7 @@ class Notice(QFrame):
         layout.addLayout(self._offers, 1, 0, 1, 2)
 
     def tell(self, news: News) -> None:
-        self._level = news.level
+        self._is_lasting = news.is_lasting
         # A tint of the colour reads on light and dark themes alike.
         colour = QColor(_COLOURS[news.level])
         tint = f"rgba({colour.red()}, {colour.green()}, {colour.blue()}, 36)"
@@ -70,9 +70,8 @@ class Notice(QFrame):
         self._offers.addStretch()
         self.show()
 
-    def drop_good_news(self) -> None:
-        """It was about another survey. A warning stays until it is dealt with."""
-        if self._level == Qgis.MessageLevel.Success:
+    def drop_old_news(self) -> None:
+        if not self._is_lasting:
             self.hide()
 
     def _accept(self, action: Callable[[], object], *_: object) -> None:

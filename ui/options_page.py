@@ -10,7 +10,14 @@ from qgis.PyQt.QtWidgets import QGroupBox, QHBoxLayout, QPushButton, QVBoxLayout
 from .appearance import NAME, plain_label, plugin_icon, tr
 from .fields import Form
 from .link.variables import TOKEN_KEY
-from .preferences import READING_OPTIONS, reading_values, save_reading_values
+from .preferences import (
+    READING_OPTIONS,
+    SERVICE_OPTIONS,
+    reading_values,
+    save_reading_values,
+    save_service_values,
+    service_values,
+)
 from .workbench import Workbench
 
 OPTIONS_PAGE = "StreetTextOptions"
@@ -35,6 +42,7 @@ class OptionsPage(QgsOptionsPageWidget):
         self.setObjectName(OPTIONS_PAGE)
         self._bench = bench
         self.reading = Form(READING_OPTIONS, reading_values())
+        self.service = Form(SERVICE_OPTIONS, service_values())
         self.token, self.state = TokenEdit(), plain_label()
         self.set_up_button = QPushButton(tr("Set up, or check and fetch the models"), clicked=self._set_up)
         self.remove_button = QPushButton(tr("Remove the environment"), clicked=self._remove)
@@ -49,6 +57,7 @@ class OptionsPage(QgsOptionsPageWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         for title, widgets in (
             (tr("Reading"), [self.reading]),
+            (tr("Panoramax"), [self.service]),
             (tr("Mapillary token"), [self.token]),
             (tr("Private environment"), [self.state, buttons]),
         ):
@@ -65,6 +74,7 @@ class OptionsPage(QgsOptionsPageWidget):
     def apply(self) -> None:
         before, now = reading_values(), self.reading.values()
         save_reading_values(now)
+        save_service_values(self.service.values())
         needs_other_models = any(before.get(name) != now.get(name) for name in ("language", "models"))
         if needs_other_models and self._bench.core.environment.is_ready:
             self._bench.jobs.set_up()

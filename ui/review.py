@@ -69,6 +69,10 @@ class ReviewDock(QgsDockWidget):
     def reject(self) -> None:
         self._review(1, verdict="reject")
 
+    def _start_moving(self) -> None:
+        self.state.setText(tr("Click the map where the sign is."))
+        self.picker.start()
+
     def move_to(self, spot: QgsPointXY) -> None:
         self.picker.stop()
         self._review(0, longitude=spot.x(), latitude=spot.y(), text=self._correction())
@@ -86,7 +90,7 @@ class ReviewDock(QgsDockWidget):
         buttons = (
             ("mIconSuccess", tr("Accept"), "Return", self.accept),
             ("mActionRemove", tr("Reject"), "Alt+Del", self.reject),
-            ("mActionMoveFeaturePoint", tr("Move"), "F2", self.picker.start),
+            ("mActionMoveFeaturePoint", tr("Move"), "F2", self._start_moving),
             ("mActionUndo", tr("Reset"), "F4", lambda: self._review(0, verdict="reset")),
             ("mActionArrowLeft", tr("Back"), "Up", lambda: self._skip(-1)),
             ("mActionArrowRight", tr("Skip"), "Down", lambda: self._skip(1)),
@@ -124,11 +128,18 @@ class ReviewDock(QgsDockWidget):
         self._go(self.sign["sign_id"] if self.sign else 0 if step > 0 else 2**62, step)
 
     def _go(self, sign: int, step: int) -> None:
-        self._bench.ask("sign", self._show, self._fail, sign=sign, step=step, among=self._among)
+        def show(found: dict[str, Any] | None) -> None:
+            if found or step >= 0:  # Back from the first sign stays there.
+                self._show(found)
+
+        self._bench.ask("sign", show, self._fail, sign=sign, step=step, among=self._among)
 
     def _catch_up(self) -> None:
-        """A job may have replaced the sign."""
-        if self.sign and self.isVisible():
+        """A job may have replaced the sign, or found new ones."""
+        if not self.isVisible():
+            return
+        self._bench.ask("info", self._show_count, lane="review count")
+        if self.sign:
             self._bench.ask("sign", partial(self._go_on_if_gone, self.sign), sign=self.sign["sign_id"])
 
     def _go_on_if_gone(self, shown: dict[str, Any], stored: dict[str, Any] | None) -> None:
@@ -183,8 +194,11 @@ class ReviewDock(QgsDockWidget):
 
     def _start_afresh(self) -> None:
         self._among = None
-        self.setWindowTitle(tr("Review signs"))
         self._forget()
+        if self.isVisible() and self._bench.surveys.current:
+            self.start()
+        else:
+            self.hide()
 
     def _forget(self) -> None:
         self.sign, self._is_waiting = None, False

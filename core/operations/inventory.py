@@ -60,6 +60,7 @@ def match_register(
     *,
     register_field: str = "name",
     distance: float = REGISTER_DISTANCE,
+    reviewed_only: bool = False,
     progress: OnProgress | None = None,
 ) -> Written:
     """Give each entry of a register a status, and list the signs that are in none."""
@@ -73,7 +74,7 @@ def match_register(
         raise UsageError(f"The distance must be over 0, and at most {FARTHEST_MATCH:.0f} m.")
     with _up_to_date(survey, progress) as opened:
         Stage("Matching", None, progress)
-        columns, rows = check_register(opened, Path(register), register_field, distance)
+        columns, rows = check_register(opened, Path(register), register_field, distance, reviewed_only)
     write_table(output, columns, rows)
     return Written(output, _tally(STATUSES, (row["status"] for row in rows)))
 

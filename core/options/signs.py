@@ -14,6 +14,9 @@ REGISTER_DISTANCE = 20.0
 RESULT = Option(
     "output", Kind.NEW_FILE, "Result", "A GeoJSON or CSV file.", choices=TABLE_FORMATS, required=True
 )
+REVIEWED_ONLY = Option(
+    "reviewed_only", Kind.FLAG, "Reviewed only", "Just the accepted and corrected signs.", False
+)
 
 PLACE = Command(
     "place",
@@ -77,6 +80,7 @@ MATCH_REGISTER = Command(
             "How far a sign may be from its entry, in metres.",
             REGISTER_DISTANCE,
         ),
+        REVIEWED_ONLY,
     ),
 )
 COMPARE = Command(
@@ -106,7 +110,7 @@ EXPORT = Command(
             choices=EXPORT_FORMATS,
             required=True,
         ),
-        Option("reviewed_only", Kind.FLAG, "Reviewed only", "Just the accepted and corrected signs.", False),
+        REVIEWED_ONLY,
         Option("placed_only", Kind.FLAG, "Placed only", "Leave out those that lie at their camera.", False),
         Option("signs", Kind.IDS, "Signs", "Just those with these ids, such as 3,4,17.", advanced=True),
     ),

@@ -34,6 +34,12 @@ class Period:
 
 
 def compare_surveys(earlier: Survey, later: Survey) -> list[Row]:
+    query = "SELECT min(taken_at), max(taken_at) FROM captures"
+    (start, _), (_, end) = (each.connection.execute(query).fetchone() for each in (earlier, later))
+    if start and end and end[:10] < start[:10]:
+        raise UsageError(
+            f"{later.path.name} is the earlier survey of the two. Give them the other way round."
+        )
     flat = FlatMap(earlier)
     before, after = (Period(_with_readings(each), Coverage(each, flat)) for each in (earlier, later))
     return _compare(before, after, flat)

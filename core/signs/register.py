@@ -16,14 +16,16 @@ from .pairing import Pair, one_to_one, pairs_within
 
 # Another name is taken for an entry's only if it is this close, or it would be the neighbour's.
 SAME_FRONT_METRES = 6.0
-_OF_SIGN = ("sign_id", "text", "placed_by", "last_seen", "link")
+_OF_SIGN = ("sign_id", "text", "review", "placed_by", "last_seen", "link")
 
 
-def check_register(survey: Survey, path: Path, field: str, distance: float) -> tuple[list[str], list[Row]]:
+def check_register(
+    survey: Survey, path: Path, field: str, distance: float, reviewed_only: bool = False
+) -> tuple[list[str], list[Row]]:
     """The columns and rows of the result: each entry with its own attributes, then the signs left over."""
     in_degrees, entries = read_layer(path)
     names = _names_in(entries, field)
-    flat, signs = FlatMap(survey), list(list_signs(survey))
+    flat, signs = FlatMap(survey), list(list_signs(survey, reviewed_only))
     shapes = flat.shapes(in_degrees)
     near = pairs_within(shapes, flat.signs(signs), distance)
 

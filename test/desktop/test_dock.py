@@ -132,6 +132,11 @@ def test_a_dropped_photo_is_located_and_shown_beside_the_place(user, demo, tmp_p
     user.wait_until(user.dock.page.photo.isVisible)
     assert "optician" in user.dock.page.hits.hits[0]["text"]
 
+    user.plugin.viewer.screen.image.copy(0, 0, 40, 40).save(str(tmp_path / "blank.png"))
+    drop(user.dock, tmp_path / "blank.png")
+    user.wait_until(lambda: "No text" in user.news and not user.dock.page.hits.hits, 60)
+    assert not user.dock.page.photo.isVisible()
+
 
 def test_a_dropped_folder_is_read_and_can_be_stopped_and_resumed(user, set_up, images, tmp_path):
     (images / "<img src=x>.jpg").write_text("no image")
@@ -191,6 +196,8 @@ def test_panoramax_takes_three_clicks(user, images, demo, tmp_path):
         user.search("sushi")
         user.wait_until(lambda: "CC-BY-SA-4.0" in user.plugin.viewer.caption.text(), 60)
         server.shutdown()
+    dialog.kind.setCurrentIndex(dialog.kind.findData("mapillary"))
+    assert "service_url" not in dialog._values()
 
 
 @pytest.mark.parametrize("text", ["<img src=x> &amp;", "[% 1 + 1 %]", "'; DROP"])

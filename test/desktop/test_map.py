@@ -6,7 +6,7 @@ from qgis.gui import QgsGui
 from qgis.PyQt.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from qgis.PyQt.QtGui import QMouseEvent, QWheelEvent
 from qgis.PyQt.QtTest import QTest
-from qgis.PyQt.QtWidgets import QApplication, QFileDialog, QMessageBox
+from qgis.PyQt.QtWidgets import QAction, QApplication, QFileDialog, QMessageBox
 
 from streettext.ui.preferences import save_reading_values
 
@@ -203,6 +203,14 @@ def test_a_selected_sign_shows_its_sight_lines(user, demo):
     user.wait_until(user.plugin.bench.marks.sight.numberOfVertices, 30)
     user.layer("signs").removeSelection()
     assert not user.plugin.bench.marks.sight.numberOfVertices()
+
+
+def test_a_job_may_end_while_a_button_s_dialog_is_open(user, demo):
+    user.open(demo)
+    user.plugin.bench.jobs.read(demo, {"captures": [1]})
+    action = QAction(triggered=lambda: user.wait_for_jobs())
+    action.trigger()
+    assert "1 read" in user.news
 
 
 def test_closing_the_project_stops_a_run(user, demo):

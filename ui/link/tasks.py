@@ -22,12 +22,15 @@ _under_way: set[Task] = set()
 class Task(QgsTask):
     """`work` must already hold all that it needs from layers, widgets and the project."""
 
-    stepped = pyqtSignal(str, float)
+    # Each starts with the task, since `sender()` names the wrong one while a menu's dialog is open.
+    stepped = pyqtSignal(object, str, float)
     # With the result, or else a CoreError or Cancelled.
-    ended = pyqtSignal(object)
+    ended = pyqtSignal(object, object)
 
     def __init__(self, description: str, work: Work) -> None:
-        super().__init__(description, QgsTask.Flag.CanCancel)
+        # The dock says how it ended. QGIS, which before 3.26 can't be hushed, calls a stop a failure.
+        flags = QgsTask.Flag
+        super().__init__(description, flags.CanCancel | getattr(flags, "Silent", flags.CanCancel))
         self._work = work
         self._outcome: object = Cancelled()
 
@@ -46,9 +49,9 @@ class Task(QgsTask):
         return not isinstance(self._outcome, Exception)
 
     def finished(self, _succeeded: bool) -> None:
-        self.ended.emit(self._outcome)
+        self.ended.emit(self, self._outcome)
         _under_way.discard(self)
 
     def _step(self, description: str, fraction: float) -> None:
         self.setProgress(100 * fraction)
-        self.stepped.emit(description, fraction)
+        self.stepped.emit(self, description, fraction)

@@ -38,6 +38,7 @@ class SearchDock(QgsDockWidget):
         self.survey_box = QComboBox(activated=self._choose_survey, toolTip=tr("The survey to search"))
         self.survey_box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._toolbar, self._pages = self._make_toolbar(), QStackedWidget()
+        self._pages.setMinimumHeight(8 * self.fontMetrics().height())  # Less than the welcome would ask.
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self.page)
         self.setWidget(QWidget(minimumWidth=18 * self.fontMetrics().height()))
@@ -49,13 +50,14 @@ class SearchDock(QgsDockWidget):
 
         bench.surveys.listed.connect(self._show_surveys)
         bench.surveys.chosen.connect(self._show_surveys)
-        bench.surveys.chosen.connect(self.notice.drop_good_news)
+        bench.surveys.chosen.connect(self.notice.drop_old_news)
+        bench.jobs.started.connect(self.notice.drop_old_news)
         self._show_surveys()
         if not bench.core.environment.is_ready:
             text = tr(
                 "Street Text needs a one-time set-up: a download of about 350 MB into a folder of its own."
             )
-            self.notice.tell(News(text, offers=((tr("Set up"), bench.jobs.set_up),)))
+            self.notice.tell(News(text, offers=((tr("Set up"), bench.jobs.set_up),), is_lasting=True))
 
     def search_for(self, text: str) -> None:
         self.page.query.setText(text)

@@ -10,6 +10,9 @@ from qgis.PyQt.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from ..appearance import QuietLabel, plain_label, tr
 
+# A blue that reads on light and dark themes.
+_LINK_STYLE = "text-decoration: none; color: #228be6"
+
 
 class HintPage(QWidget):
     word_chosen = pyqtSignal(str)
@@ -36,8 +39,7 @@ class HintPage(QWidget):
             heading = tr("Seen in this survey:") if self.words else tr("No words have been read yet.")
         self.heading.setText(heading)
         links = (
-            f'<a href="{at}" style="text-decoration: none">{escape(word)}</a>'
-            for at, word in enumerate(self.words)
+            f'<a href="{at}" style="{_LINK_STYLE}">{escape(word)}</a>' for at, word in enumerate(self.words)
         )
         self._links.setText(f'<p style="line-height: 150%">{"&nbsp;&nbsp;·&nbsp; ".join(links)}</p>')
         self._links.setVisible(bool(self.words))

@@ -104,6 +104,7 @@ class SearchPage(QWidget):
             self._show_hits(self._question, False, [])
 
     def locate_photo(self, photo: Path) -> None:
+        self.search()  # Or an earlier photo's places would pass for this one's, if it has no text.
         self._bench.jobs.run(
             tr("Reading {}").format(photo.name),
             "locate",
@@ -177,7 +178,9 @@ class SearchPage(QWidget):
             self._pages.setCurrentWidget(self.hints)
 
     def _show_places(self, places: list[dict[str, Any]], photo: Path | None = None) -> None:
+        self.query.clear()
         if not places:
+            self.search()
             self._bench.jobs.told.emit(News(tr("No place in this survey shares a word with that picture.")))
             return
         self._question = self._answered = self._question + 1

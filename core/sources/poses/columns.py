@@ -20,8 +20,8 @@ _TITLES = {
     "longitude": "longitude lon lng long xlong xlon longitud longitudine langengrad lange "
     "lengtegraad lengdegrad",
     "latitude": "latitude lat ylat latitud latitudine breitengrad breite breedtegraad breddegrad",
-    "x": "easting x east xcoord xcoordinate pointx projectedx rechtswert e",
-    "y": "northing y north ycoord ycoordinate pointy projectedy hochwert n",
+    "x": "easting x east xcoord xcoordinate pointx projectedx rechtswert ostwert e",
+    "y": "northing y north ycoord ycoordinate pointy projectedy hochwert nordwert n",
     "heading": "heading trueheading azimuth azimut imgdirection direction compassangle bearing yaw pan "
     "hdg cap richtung blickrichtung kurs koers rumbo acimut course",
     "pitch": "pitch tilt tangage",

@@ -78,7 +78,7 @@ def read_tables(path: Path, settings: SourceSettings) -> list[PoseTable]:
         lacking = f"the columns {settings.columns}, or " if settings.columns else ""
         raise UsageError(
             f"{path.name} lacks {lacking}titles that say which columns hold the image and its position. "
-            "Assign them by title or number, as in --columns image=1,x=Easting,y=Northing."
+            "Assign those that are missed in --columns, by title or number: image=1,x=Easting,y=Northing."
         )
     if not any(table.images or table.left_out for table in tables):
         raise UsageError(f"{path.name} has titles but no rows.")

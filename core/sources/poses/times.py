@@ -42,7 +42,7 @@ def times_in(cells: list[str], title: str, date_order: str) -> list[datetime | N
         if reader.order == "auto":
             raise UsageError(
                 f"The table's date {reader.guessed} could be day first or month first. "
-                "Say which with --date-order day-first or month-first."
+                "Set --date-order to day-first or month-first."
             )
         times = list(map(_Reader(title.lower(), reader.order, in_days).read, cells))
     return times

@@ -80,6 +80,7 @@ def test_a_register_gets_each_status(town, tmp_path):
         (None, "not in register", "14"),
         (None, "not in register", "HOTEL"),
     ]
+    assert match_register(town.path, register, written.output, reviewed_only=True).counts["confirmed"] == 0
     assert rows[0]["register_status"] == "trading"
     with pytest.raises(UsageError, match="one of: name, status"):
         match_register(town.path, register, written.output, register_field="title")
@@ -211,6 +212,9 @@ def test_comparing_tells_gone_from_not_photographed_again(town, new_survey, tmp_
         ("not photographed again", "HOTEL", None),
         ("not photographed before", None, "MUSIC"),
     }
+    if not in_one_survey:
+        with pytest.raises(UsageError, match="the other way round"):
+            compare(later.path, tmp_path / "changes.geojson", later=town.path)
 
 
 def test_a_survey_with_no_signs_can_be_matched_and_compared(town, new_survey, tmp_path):
