@@ -5,8 +5,8 @@ import math
 import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from itertools import islice, takewhile
+from functools import cache, partial
+from itertools import islice
 
 import numpy as np
 from rapidfuzz import fuzz
@@ -89,8 +89,10 @@ class Matcher:
                     bar = best.bar(most)
                 if term.weight <= bar:
                     break
-                matches = (_match(term.weight, word) for word in self.words.best_of(term.text, among))
-                best.take(takewhile(lambda match: match.score > bar, matches), most)  # noqa: B023
+                # No reading that is less sure than this can clear the bar.
+                least = 1 - (1 - bar / term.weight) / CONFIDENCE_WEIGHT
+                words = self.words.best_of(term.text, among, least)
+                best.take(map(partial(_match, term.weight), words), most)
             best.take(self._across_spaces(phrase, among), self._effort)
         if len(phrase.words) > 1 and not phrase.is_exact and best.bar(most) < OUT_OF_ORDER:
             best.take(self._in_one_image(phrase, among), self._effort)

@@ -61,11 +61,12 @@ class StoredWords:
         """The surest first."""
         return self._rows(f"w.term = :term AND {_AS_READ} ORDER BY w.confidence DESC", among, term=term)
 
-    def best_of(self, term: str, among: Captures) -> Iterator[sqlite3.Row]:
-        """The same, but a sign's further sightings are passed over before the costly joins."""
+    def best_of(self, term: str, among: Captures, above: float) -> Iterator[sqlite3.Row]:
+        """Those `above` a confidence. A sign's further sightings are passed over before the costly joins."""
         self._met.clear()
-        condition = f"w.term = :term AND NOT is_met(w.sign_id) AND {_AS_READ} ORDER BY w.confidence DESC"
-        for row in self._rows(condition, among, term=term):
+        condition = f"""w.term = :term AND w.confidence > :above AND NOT is_met(w.sign_id) AND {_AS_READ}
+                        ORDER BY w.confidence DESC"""
+        for row in self._rows(condition, among, term=term, above=above):
             if row["sign_id"]:
                 self._met.add(row["sign_id"])
             yield row

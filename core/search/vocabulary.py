@@ -56,9 +56,8 @@ class Vocabulary:
             # The slips that are certainly no swaps. Those break two pairs each, and a swap three.
             edits = np.maximum(lost + np.maximum(longer, 0), gained - np.minimum(longer, 0))
             near, edits = near[edits <= slips], edits[edits <= slips]
-            terms += some[
-                near[np.maximum(*_differences(pairs[near], own_pairs)) + edits <= 3 * slips]
-            ].tolist()
+            broken = np.maximum(*_differences(pairs[near], own_pairs))
+            terms += some[near[broken + edits <= 3 * slips]].tolist()
         shapes = shape("\n".join(terms)).split("\n")
         distances = process.cdist([wanted_shape], shapes, scorer=OSA.distance, score_cutoff=slips)[0]
         return list(compress(terms, (distances <= slips).tolist()))
