@@ -52,7 +52,7 @@ class ReviewDock(QgsDockWidget):
         for arrow, azimuth in (("Up", 0), ("Right", 90), ("Down", 180), ("Left", 270)):
             self._bind(f"Alt+{arrow}", lambda azimuth=azimuth: self.nudge(azimuth))
         bench.surveys.chosen.connect(self._start_afresh)
-        bench.jobs.idle.connect(self._catch_up)
+        bench.surveys.refreshed.connect(self._catch_up)
         bench.sign_selected.connect(self._follow_selection)
 
     def start(self) -> None:
