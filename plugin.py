@@ -42,6 +42,7 @@ class StreetTextPlugin:
 
         from .ui.capture_menu import CaptureMenu
         from .ui.options_page import OPTIONS_PAGE, OptionsFactory
+        from .ui.processing.dialogs import close_dialogs
         from .ui.search.locator import TextLocator
         from .ui.workbench import Workbench
 
@@ -50,7 +51,8 @@ class StreetTextPlugin:
         self.bench = bench = self._owned(Workbench(iface, self.core))
         self._provider.surveys = bench.surveys
         undo(bench.marks.remove)
-        undo(bench.jobs.cancel)
+        undo(bench.jobs.close)
+        undo(close_dialogs)
         self.capture_menu = CaptureMenu(bench)
         undo(self.capture_menu.withdraw_all)
 

@@ -42,7 +42,9 @@ class AddImagesDialog(QDialog):
         super().__init__(bench.iface.mainWindow(), windowTitle=tr("Add images"))
         self._bench = bench
         self._previewing: Task | None = None
-        self._is_survey_suggested, self._may_add, self._holds_last_source = True, False, False
+        self._is_survey_suggested, self._may_add = True, False
+        # What the forms about the source held when the dialog was last closed.
+        self._last_values: dict[Form, Values] = {}
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS, timeout=self._preview)
 
         self.kind = QComboBox()
@@ -87,11 +89,12 @@ class AddImagesDialog(QDialog):
         for signal in (self.path.fileChanged, *(part.changed for part in parts)):
             signal.connect(self._ask_again)
         self.finished.connect(self._stop_preview)
+        self.finished.connect(self._note_last_source)
 
     def start(self, source: str) -> None:
         """`source` is a path, a service's name, or empty."""
         self.reading.fill(reading_values())
-        self.service.fill(self.service.values() or service_values())
+        self.service.fill(service_values())
         kind = source if source in SERVICES else "file" if Path(source).is_file() else "folder"
         self.kind.setCurrentIndex(self.kind.findData(kind))
         if source and source not in SERVICES:
@@ -107,7 +110,6 @@ class AddImagesDialog(QDialog):
         # A field left at its default must still overrule what is chosen in Options.
         reading = {name: field.get() for name, field in self.reading.fields.items()}
         self._bench.jobs.add("index", {**self._values(), "survey": _usual_folder() / survey}, reading)
-        self._holds_last_source = True
         super().accept()
 
     def _lay_out(self, buttons: QDialogButtonBox) -> None:
@@ -169,12 +171,14 @@ class AddImagesDialog(QDialog):
             self._bench.core.restart()
             self._ask_again()
 
+    def _note_last_source(self, _result: int) -> None:
+        self._last_values = {form: form.values() for form in (self.selection, self.placing, self.advanced)}
+
     def _forget_last_source(self, *_: object) -> None:
-        """Its pose table and the rest stay until another is chosen, so that it is easily added again."""
-        if self._holds_last_source:
-            self._holds_last_source = False
-            for form in (self.selection, self.placing, self.advanced):
-                form.fill({})
+        """Its pose table and the rest stay until another is chosen. What was changed since stays too."""
+        last_values, self._last_values = self._last_values, {}
+        for form, last in last_values.items():
+            form.fill({name: value for name, value in form.values().items() if value != last.get(name)})
 
     def _note_survey(self, _path: str) -> None:
         self._is_survey_suggested = False

@@ -87,7 +87,7 @@ class CaptureMenu(QObject):
         dialog.deleteLater()
 
     def remove(self, survey: Path, captures: list[int]) -> None:
-        question = tr("Remove these captures ({:,}) and their words from the survey? The images stay.")
+        question = tr("Captures to remove, with their words: {:,}. The images stay. Go ahead?")
         answer = QMessageBox.question(self._bench.iface.mainWindow(), NAME, question.format(len(captures)))
         if answer == QMessageBox.StandardButton.Yes:
             self._bench.marks.clear_hit()

@@ -51,7 +51,7 @@ class Jobs(QObject):
         self._turns: list[Callable[[], object]] = []
         self._pause = QTimer(self, singleShot=True, interval=50, timeout=self._take_turn)
         core.failed.connect(self.tell_failure)
-        QgsProject.instance().cleared.connect(self.cancel)
+        QgsProject.instance().cleared.connect(self._abandon)
 
     @property
     def is_busy(self) -> bool:
@@ -59,8 +59,12 @@ class Jobs(QObject):
 
     def set_up(self, then: Callable[[], object] | None = None) -> None:
         """One at a time: whoever asks while it runs waits for the same one."""
-        self._awaiting_set_up += [then] if then and then not in self._awaiting_set_up else []
-        if self._setting_up not in self._tasks:
+        is_under_way = self._setting_up in self._tasks
+        if then and not is_under_way:  # What waited for a set-up that failed has been given up.
+            self._awaiting_set_up.clear()
+        if then and then not in self._awaiting_set_up:
+            self._awaiting_set_up.append(then)
+        if not is_under_way:
             work = partial(set_up, self._core, reading_values())
             self._setting_up = self._start(tr("Setting up Street Text"), work, self._go_on_after, self.set_up)
 
@@ -82,7 +86,7 @@ class Jobs(QObject):
     def add(self, call: str, values: Values, reading: Values) -> None:
         """Put the captures on the map first, and then read them. `call` is "index" or "demo"."""
         survey = Path(values["survey"])
-        # In full, or what is left out would be as in the survey's last run.
+        # With the defaults too, which would otherwise give way to the survey's last settings.
         reading = {**{each.name: each.default for each in READING_OPTIONS}, **reading_values(), **reading}
 
         def show_and_read(reply: Reply) -> None:
@@ -142,6 +146,15 @@ class Jobs(QObject):
             task.cancel()
         if not self._tasks:
             self.idle.emit()
+
+    def close(self) -> None:
+        """Silently, since those who listened are gone."""
+        self.blockSignals(True)
+        self.cancel()
+
+    def _abandon(self) -> None:
+        self._awaiting_set_up.clear()
+        self.cancel()
 
     def _take_turn(self) -> None:
         if self._turns:

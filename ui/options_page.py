@@ -101,6 +101,9 @@ class TokenEdit(QgsPasswordLineEdit):
 
     def __init__(self) -> None:
         super().__init__()
+        self._describe()
+
+    def _describe(self) -> None:
         if QgsApplication.authManager().existsAuthSetting(TOKEN_KEY):
             self.setPlaceholderText(tr("One is stored. Type to replace it."))
         else:
@@ -108,5 +111,8 @@ class TokenEdit(QgsPasswordLineEdit):
 
     def store(self) -> bool:
         token = self.text().strip()
-        self.clear()
-        return bool(token) and QgsApplication.authManager().storeAuthSetting(TOKEN_KEY, token, True)
+        is_stored = bool(token) and QgsApplication.authManager().storeAuthSetting(TOKEN_KEY, token, True)
+        if is_stored:
+            self.clear()
+            self._describe()
+        return is_stored

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from qgis.core import QgsPointXY
@@ -29,8 +29,8 @@ class ReviewDock(QgsDockWidget):
         self._bench = bench
         self.sign: dict[str, Any] | None = None
         self._is_waiting = False
-        # The signs that the layer's filter lets through, or None for all.
-        self._among: list[int] | None = None
+        # By the layer's source, which holds its filter. In a city, finding them takes seconds.
+        self._filtered = lru_cache(maxsize=1)(filtered_signs)
         self._buttons: list[QPushButton] = []
         self.crop = QLabel(
             alignment=Qt.AlignmentFlag.AlignCenter, minimumHeight=_CROP_HEIGHT, minimumWidth=100
@@ -38,6 +38,7 @@ class ReviewDock(QgsDockWidget):
         self.text, self.state = QLineEdit(returnPressed=self.accept), plain_label()
         self.picker = SpotPicker(bench.canvas, self)
         self.picker.picked.connect(self.move_to)
+        self.closed.connect(self.picker.stop)
         self.setWidget(QWidget())
         layout = QVBoxLayout(self.widget())
         for widget in (self.crop, self.text, self.state):
@@ -52,13 +53,14 @@ class ReviewDock(QgsDockWidget):
         for arrow, azimuth in (("Up", 0), ("Right", 90), ("Down", 180), ("Left", 270)):
             self._bind(f"Alt+{arrow}", lambda azimuth=azimuth: self.nudge(azimuth))
         bench.surveys.chosen.connect(self._start_afresh)
+        bench.jobs.idle.connect(self._filter_afresh)
         bench.surveys.refreshed.connect(self._catch_up)
         bench.sign_selected.connect(self._follow_selection)
 
     def start(self) -> None:
         """At the selected sign, or else at the first that awaits review."""
+        self._filter_afresh()
         layers = self._bench.surveys.layers(self._bench.surveys.current, "signs")
-        self._among = filtered_signs(layers[0]) if layers else None
         selected = [each for layer in layers for each in layer.selectedFeatureIds()]
         self._go(min(selected, default=0), 0 if selected else 1)
 
@@ -91,7 +93,7 @@ class ReviewDock(QgsDockWidget):
             ("mIconSuccess", tr("Accept"), "Return", self.accept),
             ("mActionRemove", tr("Reject"), "Alt+Del", self.reject),
             ("mActionMoveFeaturePoint", tr("Move"), "F2", self._start_moving),
-            ("mActionUndo", tr("Reset"), "F4", lambda: self._review(0, verdict="reset")),
+            ("mActionUndo", tr("Undo"), "F4", lambda: self._review(0, verdict="reset")),
             ("mActionArrowLeft", tr("Back"), "Up", lambda: self._skip(-1)),
             ("mActionArrowRight", tr("Skip"), "Down", lambda: self._skip(1)),
         )
@@ -112,17 +114,12 @@ class ReviewDock(QgsDockWidget):
         """Keys pressed before the next sign shows would otherwise judge this one twice."""
         if self.sign and not self._is_waiting:
             self._is_waiting = True
-            self._bench.ask(
-                "review",
-                lambda done: self._reviewed(done["sign"], step),
-                self._fail,
-                sign=self.sign["sign_id"],
-                **decision,
-            )
+            sign = self.sign["sign_id"]
+            self._bench.ask("review", partial(self._reviewed, sign, step), self._fail, sign=sign, **decision)
 
-    def _reviewed(self, sign: int, step: int) -> None:
+    def _reviewed(self, sign: int, step: int, result: dict[str, Any]) -> None:
         self._bench.surveys.refresh(str(self._bench.surveys.current))
-        self._go(sign, step)
+        self._go(sign, step if result["sign"] else 1)  # A sign that only its review kept is gone with it.
 
     def _skip(self, step: int) -> None:
         self._go(self.sign["sign_id"] if self.sign else 0 if step > 0 else 2**62, step)
@@ -132,7 +129,12 @@ class ReviewDock(QgsDockWidget):
             if found or step >= 0:  # Back from the first sign stays there.
                 self._show(found)
 
-        self._bench.ask("sign", show, self._fail, sign=sign, step=step, among=self._among)
+        layers = self._bench.surveys.layers(self._bench.surveys.current, "signs")
+        among = self._filtered(layers[0].source()) if layers and layers[0].subsetString() else None
+        self._bench.ask("sign", show, self._fail, sign=sign, step=step, among=among)
+
+    def _filter_afresh(self) -> None:
+        self._filtered.cache_clear()
 
     def _catch_up(self) -> None:
         """A job may have replaced the sign, or found new ones."""
@@ -193,7 +195,6 @@ class ReviewDock(QgsDockWidget):
         self.state.setText(str(error))
 
     def _start_afresh(self) -> None:
-        self._among = None
         self._forget()
         if self.isVisible() and self._bench.surveys.current:
             self.start()
@@ -201,6 +202,7 @@ class ReviewDock(QgsDockWidget):
             self.hide()
 
     def _forget(self) -> None:
+        self.picker.stop()
         self.sign, self._is_waiting = None, False
         for widget in (self.crop, self.text, self.state):
             widget.clear()

@@ -32,12 +32,11 @@ def identify(layer: QgsMapLayer | None) -> tuple[Path, str] | None:
     return (path.resolve(), part) if is_ours and path.suffix.lower() == ".gpkg" else None
 
 
-def filtered_signs(layer: QgsVectorLayer) -> list[int] | None:
+def filtered_signs(source: str) -> list[int] | None:
     """The ids that pass a signs layer's filter; None if it has none. From a copy, for any thread."""
+    layer = QgsVectorLayer(source, "", "ogr")
     which = identify(layer)
-    if which and which[1] == "signs" and layer.subsetString():
-        return QgsVectorLayer(layer.source(), "", "ogr").allFeatureIds()
-    return None
+    return layer.allFeatureIds() if which and which[1] == "signs" and layer.subsetString() else None
 
 
 def layer_source(survey: Path | str, part: str) -> str:
@@ -62,9 +61,9 @@ class Surveys(QObject):
         )
         # For runs from the command line: while one lasts, a layer shows nothing until it is reloaded.
         self._watcher = QFileSystemWatcher(self, fileChanged=self.refresh)
-        QgsProject.instance().layersAdded.connect(self._list)
+        QgsProject.instance().layersAdded.connect(self._follow)
         QgsProject.instance().layersRemoved.connect(self._list)
-        self._list()
+        self._follow(QgsProject.instance().mapLayers().values())
 
     def choose(self, survey: Path | None) -> None:
         if survey != self.current:
@@ -107,6 +106,11 @@ class Surveys(QObject):
             self.refreshed.emit()
         if stale:
             self._pause.start()
+
+    def _follow(self, layers: Iterable[QgsMapLayer]) -> None:
+        for layer in layers:  # A broken layer may yet be repaired into a survey's.
+            layer.dataSourceChanged.connect(self._list)
+        self._list()
 
     def _list(self, *_: object) -> None:
         layers = QgsProject.instance().mapLayers().values()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from qgis.PyQt.QtCore import QObject, Qt, pyqtSignal
 from .geography import frame
 from .jobs import Jobs
 from .link.core import Core
-from .link.process import CoreError
+from .link.process import CoreError, Values
 from .marks import Marks
 from .surveys import Surveys, identify
 
@@ -61,6 +62,20 @@ class Workbench(QObject):
                 on_error,
                 lane,
             )
+
+    def with_own_settings(self, use: Callable[[Values], object]) -> None:
+        """Those of the current survey's last run, if any. Plates and models are for Options to say."""
+
+        def hand_on(settings: Values | None) -> None:
+            use(
+                {
+                    name: value
+                    for name, value in (settings or {}).items()
+                    if name not in ("keep_plates", "models")
+                }
+            )
+
+        self.jobs.when_set_up(partial(self.ask, "settings_of", hand_on))
 
     def show(self, hit: dict[str, Any], sighting: dict[str, Any] | None = None) -> None:
         """Zoom the map to a hit, and look at it."""

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..errors import UsageError
 from ..options.declaration import options_of
+from ..options.reading import ReadingSettings
 from ..options.values import Settings
 from ..progress import OnProgress
 
@@ -42,7 +43,7 @@ def call(name: str, values: Mapping[str, Any], progress: OnProgress | None = Non
     for key, parameter in inspect.signature(function).parameters.items():
         settings = parameter.default
         if (name, key) == ("read", "reading"):  # What is not given stays as in the survey's last run.
-            settings = operation("settings_of")(given["survey"])
+            settings = operation("settings_of")(given["survey"]) or ReadingSettings()
         if isinstance(settings, Settings):
             own = [option.name for option in options_of(type(settings)) if option.name in given]
             arguments[key] = type(settings)(**vars(settings) | {each: given.pop(each) for each in own})

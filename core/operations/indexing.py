@@ -67,7 +67,7 @@ def read(
     """
     report, where = Report(), WorkerSettings(workers, scheduler)
     with write_survey(survey) as opened:
-        reading = reading or last_reading(opened)
+        reading = reading or last_reading(opened) or ReadingSettings()
         if captures is None:
             with _only_run(survey):
                 read_unread(opened, redo, reading, where, report, progress)
@@ -77,8 +77,8 @@ def read(
     return report
 
 
-def settings_of(survey: PathLike) -> ReadingSettings:
-    """Those that `read` goes on with."""
+def settings_of(survey: PathLike) -> ReadingSettings | None:
+    """Those that `read` goes on with, once the survey has any."""
     with read_survey(survey) as opened:
         return last_reading(opened)
 

@@ -13,9 +13,11 @@ def remember_reading(survey: Survey, reading: ReadingSettings) -> None:
     survey.connection.execute("UPDATE streettext SET reading = ?", (json.dumps(values),))
 
 
-def last_reading(survey: Survey) -> ReadingSettings:
+def last_reading(survey: Survey) -> ReadingSettings | None:
     [text] = survey.connection.execute("SELECT reading FROM streettext").fetchone()
-    values = json.loads(text or "{}")
+    if text is None:
+        return None
+    values = json.loads(text)
     if stored := values.pop("models", None):
         models = survey.real_path(stored)
         if models.is_dir():

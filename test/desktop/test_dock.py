@@ -17,8 +17,10 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QMimeData, QPointF, Qt, QUrl
 from qgis.PyQt.QtGui import QDropEvent, QTextDocument
+from qgis.PyQt.QtWidgets import QAction
 
 from streettext.ui.geography import frame, point_of
+from streettext.ui.preferences import save_reading_values, save_service_values
 
 
 def drop(widget, path):
@@ -155,6 +157,28 @@ def test_a_dropped_folder_is_read_and_can_be_stopped_and_resumed(user, set_up, i
     user.wait_until(lambda: all("SUSHI" in str(words) for words in user.column("captures", "words")), 10)
 
 
+def test_going_on_keeps_the_survey_s_settings_whatever_options_says(user, set_up, images, tmp_path):
+    user.run_core("index", source=images, survey=tmp_path / "s.gpkg", detect=False, engine="builtin")
+    save_reading_values({"engine": "stroke"})
+    user.open(tmp_path / "s.gpkg")
+    next(each for each in user.dock.findChildren(QAction) if "not yet read" in each.text()).trigger()
+    user.wait_until(lambda: "found by builtin" in user.news)
+
+
+def test_the_last_source_s_table_is_not_applied_to_the_next(user, set_up, images, tmp_path):
+    dialog = user.plugin.add_images
+    dialog.start(str(images))
+    dialog.placing.fill({"poses": "first.csv"})
+    dialog.reject()
+    dialog.start("")
+    dialog.placing.fields["gpx"].set("second.gpx")
+    assert dialog.placing.values() == {"poses": "first.csv", "gpx": "second.gpx"}
+    dialog.path.setFilePath(str(tmp_path))
+    assert dialog.placing.values() == {"gpx": "second.gpx"}
+    dialog.placing.fill({})
+    dialog.reject()
+
+
 def test_panoramax_takes_three_clicks(user, images, demo, tmp_path):
     place = user.run_core("search", survey=demo, query="sushi")[0]
     picture = (images / "street_02.jpg").read_bytes()
@@ -182,7 +206,7 @@ def test_panoramax_takes_three_clicks(user, images, demo, tmp_path):
     with HTTPServer(("127.0.0.1", 0), Panoramax) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         address, dialog = f"http://127.0.0.1:{server.server_port}", user.plugin.add_images
-        dialog.service.fields["service_url"].set(f"{address}/api")
+        save_service_values({"service_url": address})
         QgsProject.instance().setCrs(QgsCoordinateReferenceSystem("EPSG:3857"))
         QgsProject.instance().setPresetHomePath(str(tmp_path))
         frame(user.canvas, [point_of(place)], 200)

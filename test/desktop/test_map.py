@@ -191,8 +191,10 @@ def test_the_review_follows_the_layer_s_filter(user, demo):
     user.plugin.bench.wants_review.emit()
     review = user.plugin.review
     assert user.wait_until(lambda: review.sign, 30)["text"] == "SUSHI"
+    user.press(review, "Move")
     user.press(review, "Accept")
     user.wait_until(lambda: "the last sign" in review.state.text(), 30)
+    assert user.canvas.mapTool() is not review.picker
     review.hide()
 
 

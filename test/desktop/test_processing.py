@@ -142,8 +142,8 @@ def test_an_export_from_the_dock_starts_at_its_survey_and_follows_the_filter(use
     user.layer("signs").setSubsetString("text = 'SUSHI'")
     button = user.dock.findChild(SignsButton)
     next(action for action in button.menu().actions() if action.text() == "Export signs…").trigger()
-    parameters = button.dialog.createProcessingParameters()
-    button.dialog.close()
+    parameters = button.dialogs[-1].createProcessingParameters()
+    button.dialogs[-1].close()
     exported = processing.run("streettext:export", {**parameters, "OUTPUT": str(tmp_path / "signs.geojson")})
     assert column(exported["OUTPUT"], "text") == ["SUSHI"]
 

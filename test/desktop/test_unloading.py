@@ -1,9 +1,11 @@
 import os
 from pathlib import Path
 
+import processing
 import pyplugin_installer
 import qgis.utils
 from qgis.core import QgsApplication
+from qgis.PyQt import sip
 from qgis.PyQt.QtWidgets import QDockWidget
 
 
@@ -24,7 +26,11 @@ def test_disabling_mid_run_leaves_nothing_behind_and_an_upgrade_keeps_the_enviro
     user.plugin.bench.jobs.read(demo, {"redo": "all"})
     user.wait_until(lambda: user.dock.progress.label.text().startswith("Reading:"))
 
+    dialog = processing.createAlgorithmDialog("streettext:export")
+    dialog.show()
+
     assert qgis.utils.unloadPlugin("streettext")
+    assert sip.isdeleted(dialog) or not dialog.isVisible()
     user.wait_until(
         lambda: not core_processes(environment) and not QgsApplication.taskManager().countActiveTasks(), 20
     )

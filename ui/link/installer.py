@@ -37,7 +37,7 @@ class Installer:
         self._on_step(tr("Making a private Python"), 0.2)
         self._run([*uv, "venv", "--allow-existing", *python_choice(), folder], variables)
         lend_osgeo4w_libraries(folder)
-        self._on_step(tr("Downloading libraries (about 300 MB)"), 0.3)
+        self._on_step(tr("Downloading libraries"), 0.3)
         sync = [
             "pip",
             "sync",

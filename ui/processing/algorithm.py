@@ -24,7 +24,7 @@ from ..appearance import plugin_icon, tr
 from ..link.core import Core
 from ..link.process import Cancelled, CoreError, Reply, Values
 from ..link.setup import set_up
-from ..preferences import READING_OPTIONS, reading_values
+from ..preferences import READING_OPTIONS, reading_values, service_values
 from ..surveys import layer_source
 from .parameters import parameters_of, value_of
 from .results import load_afterwards
@@ -38,6 +38,8 @@ class CommandAlgorithm(QgsProcessingAlgorithm):
     def __init__(self, core: Core, command: Command) -> None:
         super().__init__()
         self._core, self._command = core, command
+        # The source, name and output of each layer that was made.
+        self._to_load: list[tuple[str, str, str]] = []
 
     def createInstance(self) -> CommandAlgorithm:
         return type(self)(self._core, self._command)
@@ -85,22 +87,31 @@ class CommandAlgorithm(QgsProcessingAlgorithm):
                 layers = {part.upper(): layer_source(path, part) for part in ("captures", "signs")}
                 outputs |= {name: path, **layers}
                 for output, source in layers.items():
-                    load_afterwards(source, output.lower(), output, context)
+                    self._to_load.append((source, output.lower(), output))
             elif path and option.kind is Kind.NEW_FILE:
                 outputs[name] = path
                 if option.required and path.lower().endswith(".geojson"):
                     is_temporary = Path(path).stem == name
-                    load_afterwards(
-                        path, self.displayName() if is_temporary else Path(path).stem, name, context
+                    self._to_load.append(
+                        (path, self.displayName() if is_temporary else Path(path).stem, name)
                     )
         return outputs
+
+    def postProcessAlgorithm(self, context: QgsProcessingContext, _feedback: object) -> dict[str, Any]:
+        """Back on the thread that may look at the project. An empty answer leaves the outputs as they are."""
+        for source, name, output in self._to_load:
+            load_afterwards(source, name, output, context)
+        return {}
 
     def values(
         self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> Values:
         defaults = {each.name(): each.defaultValue() for each in self.parameterDefinitions()}
         parameters = {**{name: value for name, value in defaults.items() if value}, **parameters}
-        return {each.name: value_of(each, self, parameters, context, feedback) for each in self.options()}
+        values = {each.name: value_of(each, self, parameters, context, feedback) for each in self.options()}
+        if values.get("source") == "panoramax" and not values["service_url"]:
+            values |= service_values()
+        return values
 
     def run_core(self, call: str, values: Values, feedback: QgsProcessingFeedback) -> Reply:
         stages = set()

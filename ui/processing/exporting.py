@@ -17,4 +17,4 @@ class Exporting(CommandAlgorithm):
     ) -> Values:
         values = super().values(parameters, context, feedback)
         layer = self.parameterAsVectorLayer(parameters, "SURVEY", context)
-        return {**values, "signs": values["signs"] or filtered_signs(layer)}
+        return {**values, "signs": values["signs"] or filtered_signs(layer.source())}

@@ -14,6 +14,7 @@ from .detect_text import DetectText
 from .exporting import Exporting
 from .finding import Finding
 
+PROVIDER_ID = "streettext"
 _ALGORITHMS = (
     (CommandAlgorithm, indexing.INDEX),
     (CommandAlgorithm, indexing.PREVIEW),
@@ -39,7 +40,7 @@ class Provider(QgsProcessingProvider):
         self.surveys: Surveys | None = None
 
     def id(self) -> str:
-        return "streettext"
+        return PROVIDER_ID
 
     def name(self) -> str:
         return NAME

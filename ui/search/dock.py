@@ -109,7 +109,9 @@ class SearchDock(QgsDockWidget):
 
     def _read_on(self) -> None:
         if survey := self._bench.surveys.current:
-            self._bench.jobs.read(survey, {"redo": "failed"})
+            self._bench.with_own_settings(
+                lambda own: self._bench.jobs.read(survey, {**own, "redo": "failed"})
+            )
 
     def _pick_photo(self) -> None:
         patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in IMAGE_SUFFIXES)

@@ -28,7 +28,7 @@ from ..fields import Form
 from ..geography import frame, point_of, visible_area
 from ..hit_features import HIT_COLUMNS, feature_of, fields_of
 from ..jobs import News
-from ..link.process import CoreError, Values
+from ..link.process import CoreError, Reply, Values
 from ..preferences import reading_values
 from ..workbench import Workbench
 from .hints import HintPage
@@ -105,12 +105,14 @@ class SearchPage(QWidget):
 
     def locate_photo(self, photo: Path) -> None:
         self.search()  # Or an earlier photo's places would pass for this one's, if it has no text.
-        self._bench.jobs.run(
-            tr("Reading {}").format(photo.name),
-            "locate",
-            {**self._photo_values(), "survey": self._bench.surveys.current, "photo": photo},
-            lambda reply: self._show_places(reply["result"], photo),
-        )
+        surveys = self._bench.surveys
+        values = {**self._photo_values(), "survey": surveys.current, "photo": photo}
+
+        def show(reply: Reply) -> None:
+            if surveys.current == values["survey"]:
+                self._show_places(reply["result"], photo)
+
+        self._bench.jobs.run(tr("Reading {}").format(photo.name), "locate", values, show)
 
     def locate_capture(self, capture: int) -> None:
         self._bench.ask("locate-capture", self._show_places, lane="locate", capture=capture)

@@ -32,6 +32,7 @@ class ViewerDock(QgsDockWidget):
         self.picker = SpotPicker(bench.canvas, self)
         self._lay_out()
 
+        self.closed.connect(self.picker.stop)
         self.picker.picked.connect(self.look_at_spot)
         self.screen.turned.connect(self._turn)
         self.screen.zoomed.connect(self._zoom)
