@@ -10,7 +10,9 @@ _PLAIN_LETTERS = str.maketrans(
 # Latin, Greek and Cyrillic accents, and the optional vowel points of Hebrew and Arabic.
 # Other marks, such as Devanagari's vowels and the Japanese voicing mark, change the word.
 _ACCENTS = dict.fromkeys([*range(0x300, 0x370), *range(0x591, 0x5C8), *range(0x64B, 0x660)])
-_HOUSE_NUMBERS = re.compile(r"(\D{0,3}\d{1,4}[a-zA-Z]?)[-–/](\d{1,4}[a-zA-Z]?)\W?")
+# With more digits, as in 555-0198, it is a phone number.
+_HOUSE_NUMBERS = re.compile(r"(\D{0,3}\d{1,3}[a-zA-Z]?)[-–/](\d{1,3}[a-zA-Z]?)\W?")
+_PHONE_LABEL = re.compile(r"\A(?:t[eé]l|tlf|ph|phone|fax|gsm|mob)[.:]+(?=[\d(+])", re.IGNORECASE)
 
 
 def fold(text: str) -> str:
@@ -25,7 +27,7 @@ def fold(text: str) -> str:
 def term_of(word: str) -> str:
     """A word as search knows it: folded, but with a dash left between the house numbers of "12-14"."""
     numbers = _HOUSE_NUMBERS.fullmatch(word)
-    return "-".join(map(fold, numbers.groups())) if numbers else fold(word)
+    return "-".join(map(fold, numbers.groups())) if numbers else fold(_PHONE_LABEL.sub("", word))
 
 
 def terms_of(text: str) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..camera import Floats
+from ..camera import Floats, signed
 from ..options.search import SearchFilter
 from ..sources.ground import METRES_PER_DEGREE
 from ..survey.file import Survey
@@ -61,7 +61,7 @@ def _pair_up(matches: list[Match], partners: list[Match], within: float) -> list
         matches, own, starts, ends, strict=True
     ):
         longitudes, latitudes, captures, words, scores = others[start:end].T
-        east = (longitudes - longitude) * np.cos(np.radians(latitude))
+        east = signed(longitudes - longitude) * np.cos(np.radians(latitude))
         metres = np.hypot(east, latitudes - latitude) * METRES_PER_DEGREE
         is_near = np.where(np.isnan(metres), captures == capture, metres <= within) & (words != word)
         if is_near.any():

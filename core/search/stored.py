@@ -85,8 +85,11 @@ class StoredWords:
         return np.fromstring(ids or "", np.int64, sep=",")
 
     def all_in(self, capture_id: int) -> str:
-        query = "SELECT words FROM captures WHERE fid = ?"
-        return self._connection.execute(query, (capture_id,)).fetchone()[0]
+        query = f"""SELECT w.text FROM words w LEFT JOIN signs s ON s.fid = w.sign_id
+                    WHERE w.capture_id = :capture AND {_AS_READ}"""  # nosec B608
+        return " ".join(
+            row[0] for row in self._connection.execute(query, self._values | {"capture": capture_id})
+        )
 
     def _rows(
         self, condition: str, among: Captures, select: str = _WORDS, **values: object

@@ -6,8 +6,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from rapidfuzz.distance import OSA
 
 import streettext
@@ -38,6 +37,10 @@ def found(survey, query, **details):
         ("0478123456", "Tél. 04 78 12 34 56"),
         ("04.78.12", "Tél. 04 78 12 34 56"),
         ("04 78 12 34 56", "0478123456"),
+        ("2125550198", "(212) 555-0198"),
+        ("415-867-5309", "Call 415 867-5309"),
+        ("0478123456", "Tel:04 78 12 34 56"),
+        ("1201", "1201-1203"),
         ("12", "N°12"),
         ("12", "12-14"),
         ("14", "No.12/14"),
@@ -209,3 +212,23 @@ def test_columns_that_users_add_confuse_no_query(street_copy):
 def test_a_backup_copied_over_the_survey_is_searched_afresh(survey_reading):
     assert found(survey_reading("TABAC", "PRESSE"), "press") == ["PRESSE"]
     assert found(survey_reading("TABAC", "PHARMACIE"), "pharm") == ["PHARMACIE"]
+
+
+def test_a_rejected_word_doesn_t_help_another_to_be_found(survey_reading):
+    survey = survey_reading("AUDITION|BONGOO")
+    streettext.place(survey)
+    assert found(survey, "audition bongoo")
+    with write_survey(survey) as opened:
+        opened.connection.execute("UPDATE words SET sign_id = 99 WHERE text = 'BONGOO'")
+        opened.connection.execute("INSERT INTO signs (fid, review) VALUES (99, 'rejected')")
+    assert found(survey, "audition bongoo") == []
+
+
+def test_near_reaches_across_the_antimeridian(survey_reading):
+    survey = survey_reading("TAVEUNI", "MERIDIAN")
+    with write_survey(survey) as opened:
+        east = "iif(fid = 1, 179.9999, -179.9999)"
+        opened.connection.execute(
+            f"UPDATE captures SET longitude = {east}, latitude = 0, geom = point({east}, 0)"
+        )
+    assert found(survey, "taveuni near meridian") == ["TAVEUNI"]
