@@ -14,7 +14,7 @@ from streettext.core.folding import fold
 from streettext.core.reading.reading import Reading
 from streettext.core.signs.ground import Ground
 from streettext.core.signs.sightings import Sightings
-from streettext.core.survey.captures import add_captures
+from streettext.core.survey.arrivals import add_captures
 from streettext.core.survey.file import Survey
 from streettext.core.survey.words import store_reading
 from streettext.core.text.lines import Line, Word

@@ -1,16 +1,18 @@
 """The first half of a run: a source's captures go into the survey."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from ..capture import Capture, LeftOut
+from ..capture import Capture, LeftOut, VideoFrame
 from ..errors import StreetTextError
 from ..options.sources import TABLE_SUFFIXES, SourceSettings
 from ..progress import OnProgress, Stage
-from ..survey.captures import Arrival, add_captures
+from ..survey.arrivals import Arrival, add_captures
+from ..survey.captures import remove_other_frames
 from ..survey.file import PathLike, Survey
 from .report import Report
 
@@ -43,14 +45,19 @@ def add_found(
     progress: OnProgress | None,
 ) -> None:
     stage = Stage("Adding captures", None, progress)
+    frames, placed_anew = defaultdict[Path, set[float]](set), set[Path]()
     for batch in _batches(found):
         captures = [each for each in batch if isinstance(each, Capture)]
         with survey.transaction():
             arrivals = add_captures(survey, captures, overrule)
         report.added += arrivals.count(Arrival.NEW)
-        report.changed += arrivals.count(Arrival.CHANGED)
+        report.changed += arrivals.count(Arrival.CHANGED) + arrivals.count(Arrival.REDONE)
         report.known += arrivals.count(Arrival.KNOWN)
         for capture, arrival in zip(captures, arrivals, strict=True):
+            if isinstance(frame := capture.locator, VideoFrame):
+                frames[frame.path].add(frame.seconds)
+                if arrival is Arrival.REDONE:
+                    placed_anew.add(frame.path)
             if arrival is not Arrival.KNOWN:
                 report.without_position += capture.position is None
                 if capture.note:
@@ -60,6 +67,11 @@ def add_found(
                 report.left_out += not each.failed
                 report.note(each)
         stage.advance(len(batch))
+    # Another track or clock picks other frames, and the old ones would stay where they were wrongly put.
+    for video in placed_anew:
+        with survey.transaction():
+            if count := remove_other_frames(survey, video, frames[video]):
+                report.note(LeftOut(video.name, f"It was placed anew. Earlier frames removed: {count:,}."))
 
 
 def _batches(items: Iterable[Capture | LeftOut], most: int = 20_000) -> Iterator[list[Capture | LeftOut]]:

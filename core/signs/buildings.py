@@ -23,11 +23,11 @@ def store_buildings(survey: Survey, path: Path) -> None:
         raise UsageError(f"{path} holds no polygons or lines to use as walls.")
     forget_buildings(survey)
     rows = zip(*shapely.bounds(outlines).T.tolist(), shapely.to_wkb(outlines), strict=True)
-    survey.connection.executemany("INSERT INTO buildings VALUES (?, ?, ?, ?, ?)", rows)
+    survey.connection.executemany("INSERT INTO placing_walls VALUES (?, ?, ?, ?, ?)", rows)
 
 
 def forget_buildings(survey: Survey) -> None:
-    survey.connection.execute("DELETE FROM buildings")
+    survey.connection.execute("DELETE FROM placing_walls")
 
 
 def walls_around(survey: Survey, cameras: Floats, ground: Ground) -> Floats:
@@ -37,7 +37,7 @@ def walls_around(survey: Survey, cameras: Floats, ground: Ground) -> Floats:
     if west > east:  # across the 180th meridian
         west, east = -180, 180
     rows = survey.connection.execute(
-        "SELECT outline FROM buildings WHERE south <= ? AND north >= ? AND west <= ? AND east >= ?",
+        "SELECT outline FROM placing_walls WHERE south <= ? AND north >= ? AND west <= ? AND east >= ?",
         (north, south, east, west),
     )
     corners, outline = shapely.get_coordinates(shapely.from_wkb([row[0] for row in rows]), return_index=True)

@@ -1,5 +1,6 @@
 """Reads the vector layers that users give."""
 
+import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -37,13 +38,18 @@ def read_layer(source: Path) -> tuple[Shapes, list[Row]]:
         raise UsageError(f"There is no file {path}.")
     options = _OPEN_OPTIONS.get(path.suffix.lower(), {})
     try:
-        # Listing layers takes no options, and such files seldom have several.
-        layer = layer or (None if options else _only_layer(path))
+        layer = layer or (None if options else _only_layer(path))  # Listing the layers takes no options.
         read = partial(pyogrio.raw.read, path, layer, datetime_as_string=True, **options)
-        meta, _, geometry, arrays = read(force_2d=True)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("error", "More than one layer")
+            meta, _, geometry, arrays = read(force_2d=True)
         columns = [
             _values(*column, read) for column in zip(meta["fields"], meta["dtypes"], arrays, strict=True)
         ]
+    except UserWarning as warning:
+        raise UsageError(
+            f'{path.name} has several layers. Name one, as in "{path}|layername=NAME".'
+        ) from warning
     except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError, UnicodeDecodeError) as error:
         raise UsageError(f"{path} can't be read as a vector layer: {error}") from error
     crs = meta["crs"] or (options is _CSV and "EPSG:4326")

@@ -21,7 +21,9 @@ _STEP_METRES = 30.0
 _WORDS = """
     SELECT fid, ifnull(sign_id, 0), capture_id, line_id, text, ifnull(term, ''), confidence,
            azimuth, elevation, yaw, pitch, width, height
-    FROM words WHERE azimuth NOT NULL AND geom NOT NULL AND
+    FROM words WHERE azimuth NOT NULL AND geom NOT NULL
+    -- Another program may have deleted its capture.
+    AND EXISTS (SELECT 1 FROM captures c WHERE c.fid = words.capture_id) AND
 """
 _IN_CAPTURES = "capture_id IN (SELECT value FROM json_each(:captures))"
 _IN_SIGNS = "sign_id IN (SELECT value FROM json_each(:signs))"

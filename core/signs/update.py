@@ -9,7 +9,8 @@ from ..progress import OnProgress, Stage
 from ..survey.file import Survey
 from .buildings import walls_around
 from .ground import Ground
-from .grouping import Indices, best_of, numbered
+from .grouping import Indices, best_of
+from .identity import choose_ids
 from .placing import NO_SIGN, Signs, place_signs
 from .region import Region, captures_in_reach, existing, ids, load_region
 from .reviews import apply_reviews, drop_lost_reviews, find_reviewed
@@ -89,27 +90,11 @@ def _place_block(survey: Survey, places: Floats, changed: set[int], waiting: set
 
     drop_lost_reviews(survey, changed)
     reviewed = find_reviewed(survey, region, signs)
-    sign_ids = _choose_ids(survey, region, signs, {sign: old for _, old, sign in reviewed if old})
+    sign_ids = choose_ids(survey, region, signs, {sign: old for _, old, sign in reviewed if old}, ground)
     _store(survey, region, signs, sign_ids, ground)
     now = {review: int(sign_ids[sign]) for review, _, sign in reviewed}
     apply_reviews(survey, now, set(region.old_signs) - set(sign_ids.tolist()))
     return changed
-
-
-def _choose_ids(survey: Survey, region: Region, signs: Signs, reviewed: dict[int, int]) -> Indices:
-    """A sign keeps the id that most of its words had, and with it any columns that users added."""
-    sign_ids = np.zeros(len(signs.text), dtype=np.int64)
-    known = np.flatnonzero((signs.of != NO_SIGN) & (region.old_sign_id > 0))
-    known = known[~np.isin(region.old_sign_id[known], list(reviewed.values()))]
-    pair = numbered(signs.of[known], region.old_sign_id[known])
-    heirs = known[best_of(numbered(region.old_sign_id[known]), np.bincount(pair)[pair])]
-    sign_ids[signs.of[heirs]] = region.old_sign_id[heirs]
-    sign_ids[list(reviewed)] = list(reviewed.values())
-    highest = survey.connection.execute(
-        "SELECT max(seq) FROM sqlite_sequence WHERE name = 'signs'"
-    ).fetchone()
-    sign_ids[sign_ids == 0] = (highest[0] or 0) + 1 + np.arange((sign_ids == 0).sum())
-    return sign_ids
 
 
 def _store(survey: Survey, region: Region, signs: Signs, sign_ids: Indices, ground: Ground) -> None:

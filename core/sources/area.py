@@ -36,6 +36,8 @@ class Area:
 
 
 def _box(west: float, south: float, east: float, north: float) -> shapely.Polygon:
+    if west > east:
+        raise UsageError("The area's west is past its east. Across 180°, give --area a WKT MULTIPOLYGON.")
     if not (west < east and south < north):
         raise ValueError
     return shapely.box(west, south, east, north)

@@ -115,3 +115,16 @@ def fingerprint_of(file: BinaryIO) -> str:
             file.seek(max(size * sample // samples - _SAMPLE_BYTES, 0))
             digest.update(file.read(_SAMPLE_BYTES))
     return digest.hexdigest()[:24]
+
+
+def fingerprint_at(path: Path) -> str | None:
+    try:
+        with opened(path) as file:
+            return fingerprint_of(file)
+    except ImageError:
+        return None
+
+
+def file_part(fingerprint: str | None) -> str:
+    """A frame's fingerprint is its video's, then an @ and its time."""
+    return (fingerprint or "").partition("@")[0]

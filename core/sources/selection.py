@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from datetime import UTC
 
 from ..camera import Pinhole
 from ..capture import Capture, ImageFile, LeftOut, Position
@@ -53,7 +54,7 @@ class Selection:
         if settings.since or settings.until:
             if shot.taken_at is None:
                 return "It has no date, and only some dates were asked for."
-            day = shot.taken_at.date()
+            day = (shot.taken_at.astimezone(UTC) if shot.taken_at.tzinfo else shot.taken_at).date()
             if not (settings.since or day) <= day <= (settings.until or day):
                 return "Taken outside the dates asked for."
         if self._area and not (shot.position and self._area.holds(shot.position)):

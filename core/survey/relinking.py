@@ -7,9 +7,8 @@ from itertools import takewhile
 from operator import eq
 from pathlib import Path, PurePosixPath
 
-from ..errors import ImageError
 from ..progress import OnProgress, Stage
-from ..sources.files import fingerprint_of, opened
+from ..sources.files import file_part, fingerprint_at
 from .file import Survey
 
 
@@ -20,7 +19,7 @@ def relink_missing(survey: Survey, folder: Path, progress: OnProgress | None) ->
         for name in names:
             namesakes[name].append(Path(parent, name))
     rows = survey.connection.execute(
-        "SELECT path, fingerprint, seconds FROM captures WHERE service IS NULL GROUP BY path"
+        "SELECT path, fingerprint FROM captures WHERE service IS NULL GROUP BY path"
     ).fetchall()
     missing = [row for row in rows if not survey.real_path(row["path"]).exists()]
 
@@ -28,29 +27,23 @@ def relink_missing(survey: Survey, folder: Path, progress: OnProgress | None) ->
     def by_contents(name: str) -> dict[str | None, list[Path]]:
         files = defaultdict(list)
         for path in namesakes[name]:
-            files[_fingerprint(path)].append(path)
+            files[fingerprint_at(path)].append(path)
         return files
 
     moves, stage = [], Stage("Relinking", len(missing), progress)
     for row in missing:
         old = PurePosixPath(row["path"])
-        is_known = row["fingerprint"] and row["seconds"] is None
-        if new := _closest(
-            old, by_contents(old.name)[row["fingerprint"]] if is_known else namesakes[old.name]
-        ):
+        contents = file_part(row["fingerprint"])
+        if new := _closest(old, by_contents(old.name)[contents] if contents else namesakes[old.name]):
             moves.append((survey.stored_path(new), row["path"]))
         stage.advance()
     with survey.transaction() as connection:
-        connection.executemany("UPDATE captures SET path = ? WHERE path = ?", moves)
+        connection.executemany(
+            """UPDATE captures SET path = ?, error = NULL, status = iif(word_count IS NULL, 'pending', 'done')
+               WHERE path = ?""",
+            moves,
+        )
     return len(moves), len(missing) - len(moves)
-
-
-def _fingerprint(path: Path) -> str | None:
-    try:
-        with opened(path) as file:
-            return fingerprint_of(file)
-    except ImageError:
-        return None
 
 
 def _closest(old: PurePosixPath, candidates: list[Path]) -> Path | None:

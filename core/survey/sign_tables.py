@@ -44,6 +44,6 @@ OTHER_SIGN_TABLES = """
     CREATE INDEX anchors_by_capture ON anchors (capture_id);
 
     CREATE TABLE placing (setting TEXT PRIMARY KEY, value REAL NOT NULL);
-    CREATE TABLE buildings (west REAL, south REAL, east REAL, north REAL, outline BLOB NOT NULL);
-    CREATE INDEX buildings_by_place ON buildings (south, north, west, east);
+    CREATE TABLE placing_walls (west REAL, south REAL, east REAL, north REAL, outline BLOB NOT NULL);
+    CREATE INDEX walls_by_place ON placing_walls (south, north, west, east);
 """

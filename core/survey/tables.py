@@ -61,6 +61,7 @@ OTHER_TABLES = """
     CREATE INDEX captures_by_path ON captures (path, seconds);
     CREATE INDEX captures_by_fingerprint ON captures (fingerprint);
     CREATE INDEX captures_by_status ON captures (status);
+    CREATE INDEX corrected_captures ON captures (sequence) WHERE heading_offset NOT NULL;
     CREATE INDEX words_by_capture ON words (capture_id);
     -- It holds all that a hit's sightings need, which would otherwise cost a page of words each.
     CREATE INDEX words_by_sign ON words (sign_id, capture_id, line_id, azimuth) WHERE sign_id NOT NULL;

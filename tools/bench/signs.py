@@ -20,7 +20,7 @@ from streettext.core.operations.signs import update_signs
 from streettext.core.options.reading import ReadingSettings
 from streettext.core.signs.ground import Ground
 from streettext.core.signs.placing import NO_SIGN, place_signs
-from streettext.core.survey.captures import add_captures
+from streettext.core.survey.arrivals import add_captures
 from streettext.core.survey.file import read_survey, write_survey
 from streettext.core.survey.rows import capture_of
 from streettext.core.text.plates import is_plate

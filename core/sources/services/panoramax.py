@@ -28,7 +28,8 @@ def find(_source: str, settings: SourceSettings, tick: Tick) -> Iterator[Shot | 
     api = (settings.service_url or CATALOGUE).rstrip("/")
     if not web.address_of(api).path.strip("/"):  # An instance's own address, as the browser shows it.
         api += "/api"
-    service = Service("Panoramax", partial(_search, api), partial(shot_of, api), LIMIT)
+    public = str(web.address_of(api).copy_with(userinfo=b""))  # Links are stored and exported.
+    service = Service("Panoramax", partial(_search, api), partial(shot_of, public), LIMIT)
     for found in pictures(service, settings, tick):
         if settings.only_360 and isinstance(found, Shot) and found.lens is None:
             yield LeftOut(found.name, "Not known to be a 360° image.")

@@ -6,7 +6,7 @@ from streettext.core.capture import Position
 from streettext.core.errors import StreetTextError, UsageError
 from streettext.core.operations.editing import remove
 from streettext.core.operations.signs import place, review, update_signs
-from streettext.core.survey.captures import add_captures
+from streettext.core.survey.arrivals import add_captures
 from streettext.core.survey.file import write_survey
 from streettext.core.survey.rows import capture_of, capture_row
 from tools.made_up_survey import Board

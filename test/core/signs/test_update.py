@@ -7,6 +7,7 @@ import pytest
 import shapely
 from pyproj import Geod, Transformer
 
+import streettext
 from streettext.core.capture import Position
 from streettext.core.errors import UsageError
 from streettext.core.operations.editing import correct_heading, remove
@@ -14,7 +15,7 @@ from streettext.core.operations.indexing import read
 from streettext.core.operations.signs import place, review, update_signs
 from streettext.core.signs import update
 from streettext.core.signs.ground import Ground
-from streettext.core.survey.captures import _update
+from streettext.core.survey.captures import update_capture
 from streettext.core.survey.file import read_survey, write_survey
 from streettext.core.survey.surroundings import captures_around
 from tools.made_up_survey import GROUND, Board, sight, store_sightings
@@ -102,7 +103,7 @@ def test_signs_follow_captures_that_move_far(town, north):
     with write_survey(town.path) as survey:
         for number in range(6):
             longitude, latitude = there.to_degrees([3 * number, 0]).tolist()
-            _update(survey, number + 1, {"longitude": longitude, "latitude": latitude})
+            update_capture(survey, number + 1, {"longitude": longitude, "latitude": latitude})
         update_signs(survey)
     bakery = town.signs["BAKERY"]
     assert tuple(there.to_metres([bakery["longitude"], bakery["latitude"]])) == pytest.approx((5, 8), abs=0.1)
@@ -196,3 +197,22 @@ def test_captures_are_found_around_any_place(town, origin):
     with read_survey(town.path) as survey:
         assert len(captures_around(survey, Position(*origin), 20)) == 4
         assert len(captures_around(survey, Position(*origin), 4)) == 2
+
+
+def test_a_sign_that_is_read_again_keeps_the_user_s_columns(town):
+    town.drive([Board("BAKERY", 0, 8), Board("BOOKS", 2, 8, 4), Board("HOTEL", 10, -7)])
+    town.change("ALTER TABLE signs ADD COLUMN owner TEXT")
+    town.change("UPDATE signs SET owner = lower(text)")
+    town.drive([Board("BAKFRY", 0, 8), Board("BOOKS", 2, 8, 4), Board("PIZZA", 10, -7)])
+    assert {text: sign["owner"] for text, sign in town.signs.items()} == {
+        "BAKFRY": "bakery",
+        "BOOKS": "books",
+        "PIZZA": None,
+    }
+
+
+def test_a_capture_that_another_program_deleted_does_no_harm(town):
+    town.drive([Board("BAKERY", 5, 8)])
+    town.change("DELETE FROM captures WHERE fid = 3")
+    streettext.place(town.path)
+    assert town.signs["BAKERY"]["sightings"] == 5

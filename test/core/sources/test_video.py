@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+import streettext
 from streettext.core.camera import Pinhole, Sphere
 from streettext.core.capture import VideoFrame
 from streettext.core.errors import ImageError, UsageError
@@ -126,3 +127,24 @@ def test_a_real_gopro(data, find):
     assert [distance(a.position, b.position) for a, b in pairwise(found)] == approx([3] * 4, abs=0.1)
     assert f"{found[0].taken_at:%F %R%z}" == "2019-11-18 23:45+0000"
     assert open_capture(found[2])[0].colour.shape == (480, 848, 3)
+
+
+def test_a_video_that_is_placed_anew_loses_its_old_frames(video, gpx, tmp_path, rows):
+    def add(name, **settings):
+        streettext.index(path, tmp_path / name, sources=streettext.SourceSettings(**settings), detect=False)
+        return rows(tmp_path / name, "SELECT seconds, longitude FROM captures ORDER BY 1")
+
+    path, track = video(), gpx(TEN_METRES_A_SECOND)
+    add("again.gpkg")
+    assert add("again.gpkg", gpx=track) == add("fresh.gpkg", gpx=track)
+
+
+def test_relinking_takes_no_other_video_of_that_name(video, tmp_path):
+    streettext.index(path := video(), tmp_path / "town.gpkg", detect=False)
+    for folder in ("same", "other"):
+        (tmp_path / folder).mkdir()
+    path.rename(tmp_path / "same" / path.name)
+    video(size=(64, 64), name=f"other/{path.name}")
+    assert [
+        streettext.relink(tmp_path / "town.gpkg", tmp_path / each).count for each in ("other", "same")
+    ] == [0, 1]

@@ -11,7 +11,7 @@ from streettext.core.options.reading import ReadingSettings
 from streettext.core.reading.pool import prepare_to_read
 from streettext.core.reading.reading import read_capture
 from streettext.core.sources.folder import capture_of
-from streettext.core.survey.captures import add_captures
+from streettext.core.survey.arrivals import add_captures
 from streettext.core.survey.file import write_survey
 from streettext.core.survey.words import store_reading
 from streettext.core.text.lines import Line
