@@ -4,8 +4,7 @@ from dataclasses import astuple
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from streettext.core.scoring.boxes import cover_tally, rectangle_score
 from streettext.core.scoring.labels import Label, LabelledImage, LabelledSet

@@ -2,8 +2,7 @@ from dataclasses import fields, replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from streettext.core.folding import fold
 from streettext.core.signs.placing import NO_SIGN, place_signs

@@ -2,8 +2,7 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from streettext.core.signs.spelling import SQUARE_METRES, find_namesakes, likeness_of
 from tools.made_up_survey import Board, sight

@@ -1,8 +1,7 @@
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from streettext.core.text.heatmap import blobs, grown
 from streettext.core.text.lines import quad_of, size_of

@@ -2,8 +2,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from streettext.core.camera import Camera, Pinhole, Pose, Sphere, angle_between, rays_at
 from streettext.core.pixels.picture import DecodedPicture

@@ -1,6 +1,5 @@
 import numpy as np
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from streettext.core.camera import Camera, Pinhole, Sphere
 from streettext.core.text.lines import quad_of

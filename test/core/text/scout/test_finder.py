@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from streettext.core.camera import Camera, Pinhole, Sphere
 from streettext.core.pixels.picture import DecodedPicture
