@@ -4,6 +4,7 @@ import enum
 import json
 import sqlite3
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 from ..capture import Capture, Position
@@ -126,9 +127,12 @@ def _insert(survey: Survey, rows: list[dict[str, Any]]) -> None:
     """By way of a table with no triggers, since each statement that fires one has a high fixed cost."""
     if not rows:
         return
-    connection, columns, marks = survey.connection, ", ".join(rows[0]), ", ".join("?" * len(rows[0]))
+    connection, columns = survey.connection, ", ".join(rows[0])
     connection.execute(f"CREATE TEMP TABLE IF NOT EXISTS arrivals ({columns})")
-    connection.executemany(f"INSERT INTO arrivals VALUES ({marks})", (tuple(row.values()) for row in rows))  # nosec B608
+    # sqlite3 is slow to bind None, and most sources leave whole columns empty.
+    used = [name for name in rows[0] if any(row[name] is not None for row in rows)]
+    insert = f"INSERT INTO arrivals ({', '.join(used)}) VALUES ({', '.join('?' * len(used))})"  # nosec B608
+    connection.executemany(insert, map(itemgetter(*used), rows))
     connection.execute(
         f"""INSERT INTO captures (geom, status, heading, {columns})
             SELECT point(longitude, latitude), 'pending', recorded_heading, * FROM arrivals"""  # nosec B608

@@ -67,7 +67,8 @@ class Survey:
 
     def stored_path(self, path: Path) -> str:
         """Relative to the survey, so that both can move together; absolute if they share only a root."""
-        return _stored_folder(os.path.dirname(path), self.path) + path.name  # noqa: PTH120 (a hot path)
+        folder, separator, name = str(path).rpartition(os.sep)
+        return _stored_folder(folder + separator, self.path) + name
 
     def real_path(self, stored: str) -> Path:
         return Path(self.real_name(stored))
