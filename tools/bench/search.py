@@ -3,6 +3,7 @@
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
@@ -78,14 +79,13 @@ def _time_queries(survey: Path) -> None:
         "One near another": [pair.replace(" ", " near ") for pair in pairs[:30]],
     }
     streettext.search(survey, "warm")
-    times = {
-        kind: [_milliseconds(streettext.search, survey, query) for query in asked]
-        for kind, asked in kinds.items()
-    }
-    # Now the system has the survey's pages in memory, as the scan has its words.
-    times[again := "One word with a slip, asked again"] = [
-        _milliseconds(streettext.search, survey, query) for query in queries
-    ]
+    times = defaultdict[str, list[float]](list)
+    again = "One word with a slip, asked again"
+    for kind, asked in kinds.items():
+        for query in asked:
+            times[kind].append(_milliseconds(streettext.search, survey, query))
+            if asked is queries:  # Now the system has those pages in memory, as the scan has its words.
+                times[again].append(_milliseconds(streettext.search, survey, query))
     scans, missed = [], 0
     for query in queries[:SCANNED]:
         start = time.perf_counter()
