@@ -140,7 +140,7 @@ class ReviewDock(QgsDockWidget):
         """A job may have replaced the sign, or found new ones."""
         if not self.isVisible():
             return
-        self._bench.ask("info", self._show_count, lane="review count")
+        self._count()
         if self.sign:
             self._bench.ask("sign", partial(self._go_on_if_gone, self.sign), sign=self.sign["sign_id"])
 
@@ -154,7 +154,7 @@ class ReviewDock(QgsDockWidget):
 
     def _show(self, sign: dict[str, Any] | None) -> None:
         self._forget()
-        self._bench.ask("info", self._show_count, lane="review count")
+        self._count()
         for button in self._buttons[:-2]:  # Back and Skip always work.
             button.setEnabled(sign is not None)
         if sign is None:
@@ -176,8 +176,9 @@ class ReviewDock(QgsDockWidget):
         self.text.selectAll()
         self.text.setFocus()
 
-    def _show_count(self, info: dict[str, int]) -> None:
-        self.setWindowTitle(tr("Review signs: {reviewed:,} of {signs:,} done").format(**info))
+    def _count(self) -> None:
+        title = tr("Review signs: {reviewed:,} of {signs:,} done")
+        self._bench.ask("info", lambda info: self.setWindowTitle(title.format(**info)), lane="review count")
 
     def _show_crop(self, crops: dict[str, str]) -> None:
         for jpeg in crops.values():

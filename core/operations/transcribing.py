@@ -72,14 +72,16 @@ def read_captures(
         outcomes = read_one(Errand(ids[0], capture_of(capture_row(survey, ids[0]), survey)), reading, workers)
     else:
         outcomes = read_many(errands, len(ids), reading, workers)
+    is_to_remember = not is_awaited
     with closing(outcomes):
         for batch in outcomes:
             if batch:
                 with survey.transaction():
                     for errand, outcome in batch:
                         _store(survey, errand, outcome, report)
-                    if not is_awaited:  # Only now are they known to work.
+                    if is_to_remember:  # Only now are they known to work.
                         remember_reading(survey, reading)
+                        is_to_remember = False
             stage.advance(len(batch))
 
 

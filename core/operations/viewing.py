@@ -121,10 +121,9 @@ def best_view(survey: PathLike, longitude: float, latitude: float) -> Aim:
     spot = Position(longitude, latitude)
     with read_survey(survey) as opened:
         near = captures_around(opened, spot, FARTHEST_METRES)
-        unfitness = {row: _unfitness(capture_of(row, opened), _camera_at(row), spot) for row in near}
-    if not near:
-        raise StreetTextError(f"No capture lies within {FARTHEST_METRES:.0f} m of that spot.")
-    best = min(near, key=unfitness.__getitem__)
+        if not near:
+            raise StreetTextError(f"No capture lies within {FARTHEST_METRES:.0f} m of that spot.")
+        best = min(near, key=lambda row: _unfitness(capture_of(row, opened), _camera_at(row), spot))
     return Aim(best["fid"], 0.0 if best["heading"] is None else bearing(_camera_at(best), spot), 0.0)
 
 

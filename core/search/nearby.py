@@ -50,9 +50,9 @@ def find_pairs(
 
 def _pair_up(matches: list[Match], partners: list[Match], within: float) -> list[Pair]:
     # In order of latitude, with the unplaced last, so that each match need look only at its own band.
-    order = np.argsort(_columns(partners)[:, 1], kind="stable")
-    partners = [partners[at] for at in order]
-    others, own = _columns(partners), _columns(matches)
+    own, others = _columns(matches), _columns(partners)
+    order = np.argsort(others[:, 1], kind="stable")
+    others = others[order]
     reach = within / METRES_PER_DEGREE
     starts = np.searchsorted(others[:, 1], own[:, 1] - reach)
     ends = np.searchsorted(others[:, 1], own[:, 1] + reach, "right")
@@ -69,7 +69,7 @@ def _pair_up(matches: list[Match], partners: list[Match], within: float) -> list
             best = int(worth.argmax())
             apart = None if np.isnan(metres[best]) else round(float(metres[best]), 1)
             paired = Match(match.score * float(worth[best]), match.word)
-            pairs.append(Pair(paired, partners[start + best], apart))
+            pairs.append(Pair(paired, partners[order[start + best]], apart))
     return pairs
 
 

@@ -12,7 +12,7 @@ from ..survey.file import Survey
 from ..survey.rows import camera_of
 from .grouping import Mask
 from .inventory import Row
-from .layers import Shapes
+from .pairing import Shapes
 
 # A shop's sign is expected to be legible from this far.
 SIGHT_METRES = 25.0

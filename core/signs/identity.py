@@ -1,12 +1,13 @@
 """Which old sign each new one is. A sign that keeps its id keeps the columns that users have added."""
 
 import numpy as np
-from scipy.spatial import KDTree
+import shapely
 
 from ..survey.file import Survey
 from .ground import Ground
 from .grouping import Indices, best_of, numbered
 from .names import agree
+from .pairing import one_to_one, pairs_within
 from .placing import NO_SIGN, Signs
 from .region import Region, ids
 
@@ -43,18 +44,10 @@ def _inherit_by_place(
     ).fetchall()
     if not old or sign_ids.all():
         return
-    were, are = ground.to_metres([sign[2:] for sign in old]), np.column_stack([signs.x, signs.y])
-    near = KDTree(were).sparse_distance_matrix(KDTree(are), SAME_PLACE_METRES, output_type="ndarray")
-    taken = set()
-    # The very same text first, and then the nearest.
-    for was, now, _ in sorted(
-        near.tolist(), key=lambda pair: (old[pair[0]]["text"] != signs.text[pair[1]], pair[2])
-    ):
-        text = old[was]["text"]
-        if (
-            was not in taken
-            and not sign_ids[now]
-            and (text == signs.text[now] or agree(text, signs.text[now]))
-        ):
-            sign_ids[now] = old[was]["fid"]
-            taken.add(was)
+    were = shapely.points(ground.to_metres([sign[2:] for sign in old]))
+    near = pairs_within(were, shapely.points(signs.x, signs.y), SAME_PLACE_METRES)
+    free = [pair for pair in near if not sign_ids[pair.second]]
+    same = [pair for pair in free if old[pair.first]["text"] == signs.text[pair.second]]
+    alike = [pair for pair in free if agree(old[pair.first]["text"], signs.text[pair.second])]
+    for pair in one_to_one(same + alike).values():
+        sign_ids[pair.second] = old[pair.first]["fid"]

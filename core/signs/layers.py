@@ -15,8 +15,7 @@ from pyproj import Transformer
 
 from ..errors import UsageError
 from .inventory import Row
-
-Shapes = NDArray[Any]
+from .pairing import Shapes
 
 # Left to itself, GDAL fetches a GML file's schema from the service that it came from, and saves it beside it.
 _GML = {"DOWNLOAD_SCHEMA": "NO", "WRITE_GFS": "NO"}

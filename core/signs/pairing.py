@@ -1,12 +1,15 @@
 """Pairs up two sets of things on a map."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import shapely
+from numpy.typing import NDArray
 
 from ..camera import Floats
-from .layers import Shapes
+
+# An array of Shapely geometries.
+Shapes = NDArray[Any]
 
 
 class Pair(NamedTuple):

@@ -11,6 +11,7 @@ from ...core.options.signs import COMPARE, EXPORT, MATCH_REGISTER, PLACE
 from ..appearance import tr
 from ..link.process import Values
 from ..processing.algorithm import name_of
+from ..processing.provider import PROVIDER_ID
 from ..workbench import Workbench
 
 
@@ -40,6 +41,6 @@ class SignsButton(QToolButton):
     def _open(self, algorithm: str, parameters: Values) -> None:
         import processing  # It loads the whole toolbox's widgets.
 
-        dialog = processing.createAlgorithmDialog(f"streettext:{algorithm}", parameters)
+        dialog = processing.createAlgorithmDialog(f"{PROVIDER_ID}:{algorithm}", parameters)
         self.dialogs = [*(each for each in self.dialogs if not sip.isdeleted(each)), dialog]
         dialog.show()
